@@ -1,0 +1,5 @@
+#include "command.h"
+
+const struct command block_commands[] = {
+    { 0 },
+};

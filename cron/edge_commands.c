@@ -1,0 +1,5 @@
+#include "command.h"
+
+const struct command edge_commands[] = {
+    { 0 },
+};

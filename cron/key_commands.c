@@ -1,0 +1,5 @@
+#include "command.h"
+
+const struct command key_commands[] = {
+    { 0 },
+};

@@ -1,0 +1,5 @@
+#include "command.h"
+
+const struct command notify_commands[] = {
+    { 0 },
+};

@@ -1,0 +1,5 @@
+#include "command.h"
+
+const struct command setup_commands[] = {
+    { 0 },
+};

@@ -1,0 +1,5 @@
+#include "command.h"
+
+const struct command transfer_commands[] = {
+    { 0 },
+};

@@ -1,0 +1,5 @@
+#include "handlers/routes.h"
+
+const struct route page_routes[] = {
+    { 0 },
+};

@@ -1,0 +1,5 @@
+#include "handlers/routes.h"
+
+const struct route transfer_routes[] = {
+    { 0 },
+};

@@ -1,0 +1,13 @@
+/* Host names and addresses as a browser reads them (the URL Standard's host parser). */
+#pragma once
+
+#include "base/err.h"
+
+/* Gives the ASCII, canonical host, or ERR_INVALID with the cause. */
+const struct err *host_parse(struct arena *arena, const char *input, size_t length,
+                             const char **host);
+
+/* A domain for the blocklist as people give it: any case or script, "*.example.com",
+ * ".example.com", a final dot, a port, or a whole URL. Gives it as destination.host would be,
+ * at most 253 bytes. */
+const struct err *host_parse_domain(struct arena *arena, const char *input, const char **domain);

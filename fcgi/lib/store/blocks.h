@@ -1,0 +1,28 @@
+/* The domain blocklist. A domain covers its subdomains. Domains are as host_parse_domain gives
+ * them. */
+#pragma once
+
+#include "base/text.h"
+#include "store/session.h"
+
+/* The host and each domain above it: what to look for in blocked_domains. */
+struct texts blocks_domains_of(struct arena *arena, const char *host);
+
+/* ERR_INVALID, naming the domain, if the host is blocked. */
+const struct err *blocks_check(struct session *session, const char *host);
+
+/* Adds domains, and stops the links that point to them. Either count may be NULL. */
+const struct err *blocks_add(struct session *session, struct texts domains, int64_t *new_domains,
+                             int64_t *stopped_links);
+
+/* Brings back the links that nothing else blocks. ERR_NOT_FOUND if it is not on the list. */
+const struct err *blocks_remove(struct session *session, const char *domain,
+                                int64_t *restored_links);
+
+/* Up to `limit` domains that sort after `after` ("" from the start). */
+const struct err *blocks_list(struct session *session, const char *after, int64_t limit,
+                              struct texts *out);
+
+/* For cron: stops the links that were being made while their domain was being blocked, or that an
+ * interrupted blocks_add left. */
+const struct err *blocks_settle(struct session *session);

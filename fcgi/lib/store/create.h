@@ -1,0 +1,28 @@
+/* Making links. A link is in the database and this host's cache when a call returns. */
+#pragma once
+
+#include "core/draft.h"
+#include "store/session.h"
+
+enum {
+    BATCH_MAX = 1000
+};
+
+struct creator {
+    const struct owner *owner;      /* NULL without a key: in public mode a new owner is made */
+    const struct in6_addr *address; /* NULL on the command line, which has no limit */
+    const char *idempotency_key;    /* or NULL */
+};
+
+struct creation {
+    const struct err *refusal; /* in a batch: why this one was not made; if preset, it is skipped */
+    struct link link;
+    const char *owner_key; /* the key of the owner that was made for it, or NULL */
+};
+
+const struct err *create_link(struct session *session, const struct creator *creator,
+                              const struct draft *draft, struct creation *out);
+
+/* In one transaction, for an owner. A refused draft does not stop the others. */
+const struct err *create_batch(struct session *session, const struct creator *creator,
+                               const struct draft *drafts, struct creation *out, size_t count);

@@ -1,0 +1,18 @@
+/* What the database knows of the install as a whole. */
+#pragma once
+
+#include "core/code.h"
+#include "store/session.h"
+
+struct install {
+    uint8_t code_key[CODE_KEY_SIZE];
+    uint8_t secret[32]; /* keys the hashes of addresses, and whatever else must not be forged */
+    moment created_at;
+};
+
+/* Costs no query: each connection learns it as it opens. */
+const struct err *install_get(struct session *session, struct install *out);
+
+/* When `terse cron` last ran to its end on any host; 0 if never. */
+const struct err *install_last_cron(struct session *session, moment *when);
+const struct err *install_note_cron(struct session *session);

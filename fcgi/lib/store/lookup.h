@@ -1,0 +1,12 @@
+/* Finding a link for a visitor: the cache, else the database. */
+#pragma once
+
+#include "core/link.h"
+#include "store/session.h"
+
+/* The link that the visitor's text means, in any state, with only the fields that the cache keeps.
+ * Else ERR_NOT_FOUND. On a session that may not wait, a miss is ERR_DEFERRED with wanted_fold. */
+const struct err *lookup_link(struct session *session, const char *text, struct link *out);
+
+/* Brings many folds into the cache with one query. */
+const struct err *lookup_prefetch(struct session *session, struct texts folds);

@@ -1,0 +1,172 @@
+#include "domain_list.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/address.h"
+#include "base/log.h"
+#include "core/host.h"
+
+#define BLANKS " \t"
+#define SEPARATORS BLANKS ",;|\"'"
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+enum {
+    REPORTS_MAX = 10
+};
+
+static void skip(struct domain_list *list, const char *why)
+{
+    if (++list->skipped <= REPORTS_MAX)
+        log_line("%s:%" PRId64 ": skipped: %s", list->name, list->line_number, why);
+}
+
+/* Keeps the start of a long line, which is where a URL has its host. */
+static const struct err *read_line(struct domain_list *list, bool *ended)
+{
+    size_t length = 0;
+    int c;
+
+    while ((c = getc_unlocked(list->file)) != EOF && c != '\n' && c != '\r') {
+        if (c == '\0')
+            return err_new(list->arena, ERR_INVALID,
+                           "%s is not plain text. Unpack it, or save it as UTF-8.", list->name);
+        if (length < sizeof list->line - 1)
+            list->line[length++] = (char)c;
+    }
+    if (c == '\r' && (c = getc_unlocked(list->file)) != '\n')
+        ungetc(c, list->file);
+    if (ferror_unlocked(list->file))
+        return err_system(list->arena, "read", list->name);
+    list->line[length] = '\0';
+    list->line_number++;
+    *ended = c == EOF && length == 0;
+    return NULL;
+}
+
+static char *without_comment(char *line)
+{
+    if (text_starts_with(line, BYTE_ORDER_MARK))
+        line += strlen(BYTE_ORDER_MARK);
+    line += strspn(line, BLANKS "\"");
+    /* example.com##.advert hides part of a page, and says nothing against the domain. */
+    char *hash = strchrnul(line, '#');
+    bool is_page_rule = *hash && hash[1] && strchr("#@?$", hash[1]) &&
+                        strcspn(line, BLANKS "/") > (size_t)(hash - line);
+    bool is_comment = *line == '!' || text_starts_with(line, "//") ||
+                      (*line == ';' && line[strspn(line, ";")] == ' ');
+
+    *(is_comment || is_page_rule ? line : hash) = '\0';
+    return line;
+}
+
+/* A bare word is more likely a heading than a wish to block all of .link or .name. */
+static const char *read_domain(struct domain_list *list, const char *field)
+{
+    const char *domain;
+    const struct err *err = host_parse_domain(list->arena, field, &domain);
+
+    if (err) {
+        skip(list, err->message);
+        return NULL;
+    }
+    if (!strpbrk(domain, ".:") && *field != '.' && *field != '*') {
+        skip(list, arena_printf(list->arena, "\"%s\" is a bare word. Write *.%s for all of .%s",
+                                domain, domain, domain));
+        return NULL;
+    }
+    return domain;
+}
+
+/* The names by which a hosts file keeps its own machine working. */
+static bool is_own_name(const char *name)
+{
+    struct in6_addr address;
+
+    return !strchr(name, '.') || strcasecmp(name, "localhost.localdomain") == 0 ||
+           text_ends_with(name, ".localdomain4") || text_ends_with(name, ".localdomain6") ||
+           address_parse(name, &address);
+}
+
+static const char *next_hosts_name(struct domain_list *list)
+{
+    const char *name = strtok_r(NULL, BLANKS, &list->more_names);
+
+    if (!name)
+        list->more_names = NULL;
+    return name && !is_own_name(name) ? read_domain(list, name) : NULL;
+}
+
+/* A blocking hosts file sends names to 0.0.0.0, loopback or a private server. */
+static bool is_hosts_line(struct arena *arena, const char *line)
+{
+    const char *after = line + strcspn(line, BLANKS);
+    struct in6_addr address;
+
+    return after[strspn(after, BLANKS)] &&
+           address_parse(arena_strndup(arena, line, strcspn(line, BLANKS "%")), &address) &&
+           address_is_private(&address);
+}
+
+static const char *read_rule(struct domain_list *list, char *rule)
+{
+    char *end = rule + strcspn(rule, "^/*$");
+
+    if (*end != '^' || end[1 + strspn(end + 1, BLANKS)]) {
+        skip(list, "the rule is not for a whole domain");
+        return NULL;
+    }
+    *end = '\0';
+    return read_domain(list, rule);
+}
+
+/* The domain comes first. Notes or further columns may follow it. */
+static const char *read_entry(struct domain_list *list, char *line)
+{
+    char *rest;
+    const char *other;
+
+    if (text_starts_with(line, "||"))
+        return read_rule(list, line + 2);
+    if (text_starts_with(line, "@@")) {
+        skip(list, "the rule is an exception");
+        return NULL;
+    }
+    if (is_hosts_line(list->arena, line)) {
+        list->more_names = line + strcspn(line, BLANKS);
+        return NULL;
+    }
+
+    const char *first = strtok_r(line, SEPARATORS, &rest);
+    const char *domain = first ? read_domain(list, first) : NULL;
+    const char *second = domain && !strchr(first, '/') ? strtok_r(NULL, SEPARATORS, &rest) : NULL;
+
+    if (second && !host_parse_domain(list->arena, second, &other) && strchr(other, '.') &&
+        strpbrk(other, "abcdefghijklmnopqrstuvwxyz") && strcmp(other, domain) != 0)
+        skip(list, arena_printf(list->arena, "%s needs a line of its own", other));
+    return domain;
+}
+
+const struct err *domain_list_next(void *context, const char **domain)
+{
+    struct domain_list *list = context;
+    struct arena mark = *list->arena;
+    bool ended = false;
+
+    for (*domain = NULL; !*domain && !ended;) {
+        arena_rewind(list->arena, mark);
+        if (list->more_names) {
+            *domain = next_hosts_name(list);
+        } else {
+            TRY(read_line(list, &ended));
+            *domain = read_entry(list, without_comment(list->line));
+        }
+    }
+    if (*domain)
+        list->domains++;
+    else if (list->domains == 0 && list->skipped > 0)
+        return err_new(list->arena, ERR_INVALID,
+                       "%s names no domain. Each line must begin with a domain or a URL.",
+                       list->name);
+    return NULL;
+}

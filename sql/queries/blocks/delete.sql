@@ -1,0 +1,1 @@
+DELETE FROM blocked_domains WHERE domain = $1;

@@ -1,0 +1,1 @@
+SELECT domain FROM blocked_domains WHERE domain > $1 ORDER BY domain LIMIT $2;

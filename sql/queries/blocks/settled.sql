@@ -1,0 +1,1 @@
+DELETE FROM unsettled_blocks WHERE domain = $1 AND due_at <= $2;

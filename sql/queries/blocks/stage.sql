@@ -1,0 +1,1 @@
+CREATE TEMPORARY TABLE staged_domains (domain text COLLATE "C" NOT NULL) ON COMMIT DROP;

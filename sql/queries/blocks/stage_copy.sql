@@ -1,0 +1,1 @@
+COPY staged_domains (domain) FROM STDIN (FORMAT binary);

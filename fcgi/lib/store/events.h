@@ -1,0 +1,32 @@
+/* Raising events: each is queued for its subscribers in the caller's transaction, so it is sent
+ * if and only if its cause commits. */
+#pragma once
+
+#include "base/json.h"
+#include "core/event.h"
+#include "store/changes.h"
+
+/* The links must be whole rows. Skip CHANGE_CREATED for an owner who is not `subscribed`. */
+const struct err *events_raise_links(struct session *session, enum change change,
+                                     struct links links);
+
+const struct err *events_raise_import(struct session *session, int64_t owner_id, int64_t count);
+
+/* For the link's owner, and for admins. */
+const struct err *events_raise_report(struct session *session, const struct link *link,
+                                      const char *reason);
+
+/* Each power of ten that the link has passed. The totals are without its imported clicks. */
+const struct err *events_raise_clicks(struct session *session, const struct link *link,
+                                      int64_t before, int64_t after);
+
+/* For admins, at most once an hour for each host. */
+const struct err *events_raise_clicks_lost(struct session *session, int64_t lost);
+
+/* The links that have expired by session->now, or will within 3 days; each only once. Call it
+ * before expired links are removed. */
+const struct err *events_raise_endings(struct session *session);
+
+/* For one subscription, whatever its events. It takes over `data`; `key` may be NULL. */
+const struct err *events_raise_for(struct session *session, enum event_kind kind, int64_t owner_id,
+                                   int64_t subscription_id, const char *key, json_object *data);

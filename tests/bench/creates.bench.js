@@ -1,0 +1,47 @@
+// Durable creates, beside what PostgreSQL alone can insert.
+import assert from 'node:assert/strict';
+
+import { run } from '../support/index.js';
+import { alternate, benchSite, report, scaled, SECONDS, wrk } from './support/index.js';
+
+const INSERT = `INSERT INTO plain (url) VALUES ('https://shop.example.com/products/winter/item-1'
+  '?utm_source=newsletter&utm_medium=email&utm_campaign=january');`;
+
+async function pgbench(site) {
+  const { connection, postgres } = site.database;
+  const args = ['-n', '-c4', `-T${SECONDS}`, '-f', site.writeFile('insert.sql', INSERT)];
+  const { stdout } = await run(`${postgres.bin}/pgbench`, [...args, connection]);
+  return { rate: Number(/^tps = ([\d.]+)/m.exec(stdout)[1]) };
+}
+
+async function creates(site, key) {
+  const countLinks = async () => Number(await site.sql('SELECT count(*) FROM links'));
+  const before = await countLinks();
+  const figures = await wrk(site, { pattern: 'create', connections: 16, key });
+  assert.ok((await countLinks()) - before >= figures.requests, 'a create made no link');
+  return figures;
+}
+
+async function compare(what, keyOf, config, atLeast) {
+  const site = await benchSite({ links: scaled(100_000), config });
+  await site.sql('CREATE TABLE plain (id bigserial PRIMARY KEY, url text)');
+  const { inserts, terse } = await alternate({
+    inserts: () => pgbench(site),
+    terse: () => creates(site, keyOf(site)),
+  });
+  report(what, {
+    value: terse.rate,
+    unit: '/s',
+    baseline: inserts.rate,
+    against: 'pgbench',
+    atLeast,
+  });
+}
+
+export default {
+  durable: () => compare('creates from 16 clients', (site) => site.adminKey, {}, [0.35, 0.7]),
+  limited: () =>
+    compare('creates that count towards a limit', (site) => site.ownerKey, {
+      create_limit: 1_000_000,
+    }),
+};

@@ -1,0 +1,8 @@
+/* Tells the CDN what to forget. */
+#pragma once
+
+#include "store/session.h"
+
+/* Sends the purges that are due. A target that fails is logged and tried again later; only the
+ * database's failure is an error. Any number of hosts may run it at once. */
+const struct err *purge_send_due(struct session *session);

@@ -27,7 +27,7 @@ const struct err *edge_history_note(struct session *session, const struct link *
     /* The clicks of a released code must not go to the link that takes it next. */
     bool left_to_edge = after && is_left_to_edge(before);
 
-    return db_query(session, Q_EDGE_NOTE,
+    return db_query(session, &Q_EDGE_NOTE,
                     PARAMS(before->fold, before->code, param_bool(left_to_edge)), NULL);
 }
 
@@ -36,7 +36,7 @@ const struct err *edge_history_read(struct session *session, struct texts folds,
 {
     struct rows *rows;
 
-    TRY(db_query(session, Q_EDGE_HISTORY, PARAMS(param_array(session->arena, folds)), &rows));
+    TRY(db_query(session, &Q_EDGE_HISTORY, PARAMS(param_array(session->arena, folds)), &rows));
     out->periods = ARENA_NEW(session->arena, struct edge_period, rows_count(rows));
     for (out->count = 0; rows_next(rows); out->count++)
         out->periods[out->count] = (struct edge_period){

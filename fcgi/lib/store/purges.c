@@ -23,7 +23,7 @@ const struct err *purges_queue(struct session *session, struct links links)
         return NULL;
     for (size_t i = 0; i < links.count; i++)
         texts_add(arena, &urls, code_short_url(arena, config->base_url, links.items[i].code));
-    return db_query(session, Q_PURGES_QUEUE,
+    return db_query(session, &Q_PURGES_QUEUE,
                     PARAMS(param_array(arena, targets), param_array(arena, urls)), NULL);
 }
 
@@ -32,7 +32,8 @@ const struct err *purges_claim(struct session *session, const char *target, int6
 {
     struct rows *rows;
 
-    TRY(db_query(session, Q_PURGES_CLAIM, PARAMS(target, param_int(session->arena, limit)), &rows));
+    TRY(db_query(session, &Q_PURGES_CLAIM, PARAMS(target, param_int(session->arena, limit)),
+                 &rows));
     *out = (struct purges){ .items = ARENA_NEW(session->arena, struct purge, rows_count(rows)) };
     while (rows_next(rows))
         out->items[out->count++] = (struct purge){
@@ -55,7 +56,7 @@ const struct err *purges_finish(struct session *session, struct purges purges)
         texts_add(arena, purge->is_sent ? sent : &failed, param_int(arena, purge->id));
     }
     return db_query(
-        session, Q_PURGES_FINISH,
+        session, &Q_PURGES_FINISH,
         PARAMS(param_array(arena, done), param_array(arena, early), param_array(arena, failed)),
         NULL);
 }
@@ -64,5 +65,5 @@ const struct err *purges_prune(struct session *session)
 {
     struct texts targets = purges_targets(session->arena, session->config);
 
-    return db_query(session, Q_PURGES_PRUNE, PARAMS(param_array(session->arena, targets)), NULL);
+    return db_query(session, &Q_PURGES_PRUNE, PARAMS(param_array(session->arena, targets)), NULL);
 }

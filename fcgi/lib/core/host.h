@@ -11,3 +11,9 @@ const struct err *host_parse(struct arena *arena, const char *input, size_t leng
  * ".example.com", a final dot, a port, or a whole URL. Gives it as destination.host would be,
  * at most 253 bytes. */
 const struct err *host_parse_domain(struct arena *arena, const char *input, const char **domain);
+
+/* The length of the host in "host" or "host:port". */
+size_t host_span(const char *authority);
+
+/* "example.com." is the same site as "example.com". */
+const char *host_without_final_dots(struct arena *arena, const char *host);

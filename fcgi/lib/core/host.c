@@ -1,0 +1,242 @@
+#include "core/host.h"
+
+#include <arpa/inet.h>
+#include <ctype.h>
+#include <idn2.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistr.h>
+
+#include "base/buf.h"
+#include "base/text.h"
+
+enum {
+    DNS_NAME_MAX = 253,
+    IPV6_GROUPS = 8
+};
+
+static const struct err *refuse(struct arena *arena, const char *cause)
+{
+    return err_new(arena, ERR_INVALID, "No browser would accept this host: %s.", cause);
+}
+
+/* Not inet_ntop, which writes some addresses with a dotted tail where browsers do not. */
+static const char *format_ipv6(struct arena *arena, const struct in6_addr *address)
+{
+    struct buf text = { .arena = arena };
+    int gap = IPV6_GROUPS;
+    int gap_length = 1;
+
+    for (int i = 0, zeros = 0; i < IPV6_GROUPS; i++) {
+        zeros = address->s6_addr16[i] ? 0 : zeros + 1;
+        if (zeros > gap_length) {
+            gap = i + 1 - zeros;
+            gap_length = zeros;
+        }
+    }
+    for (int i = 0; i < IPV6_GROUPS; i++) {
+        if (i == gap)
+            buf_add_text(&text, "::");
+        else if (i < gap || i >= gap + gap_length)
+            buf_printf(&text, "%s%x", i && i != gap + gap_length ? ":" : "",
+                       ntohs(address->s6_addr16[i]));
+    }
+    return arena_printf(arena, "[%s]", buf_text(&text));
+}
+
+static const struct err *parse_ipv6(struct arena *arena, const char *input, size_t length,
+                                    const char **host)
+{
+    struct in6_addr address;
+
+    if (input[length - 1] != ']' || memchr(input, '\0', length) ||
+        inet_pton(AF_INET6, arena_strndup(arena, input + 1, length - 2), &address) != 1)
+        return refuse(arena, "what stands in brackets must be an IPv6 address");
+    *host = format_ipv6(arena, &address);
+    return NULL;
+}
+
+/* A name whose last label is a number must be an IPv4 address. */
+static bool ends_in_number(const char *name)
+{
+    const char *end = name + strlen(name) - text_ends_with(name, ".");
+    const char *label = end;
+
+    while (label > name && label[-1] != '.')
+        label--;
+    if (text_starts_with(label, "0x"))
+        return label + 2 + strspn(label + 2, "0123456789abcdef") == end;
+    return label < end && label + strspn(label, "0123456789") == end;
+}
+
+/* One to four numbers in decimal, octal or hex; the last fills the bytes that are left. */
+static bool read_ipv4(const char *text, uint32_t *address)
+{
+    *address = 0;
+    for (int bits_left = 32; bits_left > 0 && isdigit((unsigned char)*text); bits_left -= 8) {
+        char *end;
+        unsigned long long number = strtoull(text, &end, 0);
+
+        if (end == text + 1 && text_starts_with(text, "0x")) /* with no digits, it is zero */
+            end++;
+        if (!*end || text_equals(end, ".")) {
+            *address |= (uint32_t)number;
+            return number >> bits_left == 0;
+        }
+        if (*end != '.' || number > UINT8_MAX)
+            return false;
+        *address |= (uint32_t)number << (bits_left - 8);
+        text = end + 1;
+    }
+    return false;
+}
+
+static const struct err *parse_ipv4(struct arena *arena, const char *name, const char **host)
+{
+    uint32_t address;
+
+    if (!read_ipv4(name, &address))
+        return refuse(arena, "it ends in a number but is not an IPv4 address");
+    *host = arena_printf(arena, "%u.%u.%u.%u", address >> 24, address >> 16 & UINT8_MAX,
+                         address >> 8 & UINT8_MAX, address & UINT8_MAX);
+    return NULL;
+}
+
+static bool is_ascii(const char *text)
+{
+    while (*text && isascii(*text))
+        text++;
+    return !*text;
+}
+
+/* These come out of transitional processing as other letters, and so as another host. */
+static bool has_deviation(const char *label)
+{
+    static const uint8_t deviations[] = "\u00df\u1e9e\u03c2\u200c\u200d";
+
+    return u8_strpbrk((const uint8_t *)label, deviations) != NULL;
+}
+
+static const struct err *add_label(struct buf *name, const char *label)
+{
+    char *converted;
+
+    if (is_ascii(label)) {
+        buf_add_text(name, label);
+        return NULL;
+    }
+    int status = idn2_to_ascii_8z(label, &converted, IDN2_NONTRANSITIONAL);
+    /* Browsers take symbols and emoji, which libidn2 allows only in its transitional mode. */
+    if (status == IDN2_DISALLOWED && !has_deviation(label))
+        status = idn2_to_ascii_8z(label, &converted, IDN2_TRANSITIONAL);
+    if (status != IDN2_OK)
+        return refuse(name->arena, idn2_strerror(status));
+    buf_add_text(name, converted);
+    idn2_free(converted);
+    return NULL;
+}
+
+/* Label by label, since libidn2 refuses ASCII labels that browsers take, such as r3---x. */
+static const struct err *to_ascii(struct arena *arena, const char *text, char **ascii)
+{
+    static const uint8_t dots[] = ".\u3002\uff0e\uff61";
+    struct buf name = { .arena = arena };
+
+    while (*text) {
+        size_t length = u8_strcspn((const uint8_t *)text, dots);
+
+        TRY(add_label(&name, arena_strndup(arena, text, length)));
+        text += length;
+        if (*text) {
+            buf_add_char(&name, '.');
+            text += u8_strmblen((const uint8_t *)text);
+        }
+    }
+    *ascii = buf_text(&name);
+    return NULL;
+}
+
+const struct err *host_parse(struct arena *arena, const char *input, size_t length,
+                             const char **host)
+{
+    if (length > 0 && *input == '[')
+        return parse_ipv6(arena, input, length, host);
+
+    char *name = text_percent_decode(arena, input, length, &length);
+    if (!text_is_utf8(name, length))
+        return refuse(arena, "it is not UTF-8 text");
+    if (!is_ascii(name))
+        TRY(to_ascii(arena, name, &name));
+    if (!*name)
+        return refuse(arena, "it is empty");
+    if (text_has_control(name))
+        return refuse(arena, "it has a control character");
+
+    const char *forbidden = strpbrk(name, " #%/:<>?@[\\]^|");
+    if (forbidden)
+        return refuse(arena, *forbidden == ' ' ? "it has a space"
+                                               : arena_printf(arena, "it has a %c", *forbidden));
+    *host = text_lower(arena, name);
+    return ends_in_number(*host) ? parse_ipv4(arena, *host, host) : NULL;
+}
+
+size_t host_span(const char *authority)
+{
+    size_t bracketed = *authority == '[' ? strcspn(authority, "]") : 0;
+
+    return bracketed + strcspn(authority + bracketed, ":");
+}
+
+const char *host_without_final_dots(struct arena *arena, const char *host)
+{
+    size_t length = strlen(host);
+
+    while (length > 0 && host[length - 1] == '.')
+        length--;
+    return host[length] ? arena_strndup(arena, host, length) : host;
+}
+
+/* What stands between a URL's scheme or user and its path. */
+static const char *authority_of(struct arena *arena, const char *text)
+{
+    const char *slash = text + strcspn(text, "/");
+
+    if (text_starts_with(slash, "//") && (slash == text || slash[-1] == ':'))
+        text = slash + 2;
+
+    const char *authority = arena_strndup(arena, text, strcspn(text, "/\\?#"));
+    const char *at = strrchr(authority, '@');
+    return at ? at + 1 : authority;
+}
+
+static bool is_dns_name(const char *name)
+{
+    return *name && *name != '.' && !strstr(name, "..") && strlen(name) <= DNS_NAME_MAX &&
+           !name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-_.")];
+}
+
+const struct err *host_parse_domain(struct arena *arena, const char *input, const char **domain)
+{
+    const char *name = authority_of(arena, text_trim(arena, input));
+    struct in6_addr bare;
+    int64_t port;
+
+    if (inet_pton(AF_INET6, name, &bare) == 1) {
+        *domain = format_ipv6(arena, &bare);
+        return NULL;
+    }
+    name += text_starts_with(name, "*.");
+    name += *name == '.';
+
+    size_t length = host_span(name);
+    if ((!name[length] || text_to_int(name + length + 1, 0, UINT16_MAX, &port)) &&
+        !host_parse(arena, name, length, domain)) {
+        *domain = host_without_final_dots(arena, *domain);
+        if (**domain == '[' || is_dns_name(*domain))
+            return NULL;
+    }
+    if (!text_is_utf8(input, strlen(input)) || text_has_control(input) ||
+        strlen(input) > DNS_NAME_MAX)
+        return err_new(arena, ERR_INVALID, "This is not a domain such as example.com.");
+    return err_new(arena, ERR_INVALID, "\"%s\" is not a domain such as example.com.", input);
+}

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "command.h"
+#include "store/citus.h"
 #include "store/schema.h"
 
 static const struct err *init(const struct invocation *invocation)
@@ -9,6 +10,8 @@ static const struct err *init(const struct invocation *invocation)
     int64_t found;
 
     TRY(schema_migrate(invocation->session, &found));
+    if (command_option(invocation, "citus"))
+        TRY(citus_distribute(invocation->session));
 
     if (found == 0)
         log_line("created the schema, version %" PRId64, schema_version());
@@ -20,7 +23,12 @@ static const struct err *init(const struct invocation *invocation)
     return NULL;
 }
 
+static const struct command_option init_options[] = {
+    { "citus", NULL, "also spread the large tables over a Citus cluster's workers" },
+    { 0 },
+};
+
 const struct command setup_commands[] = {
-    { "init", NULL, "create or upgrade the schema; safe to repeat", init, NULL, 0 },
+    { "init", NULL, "create or upgrade the schema; safe to repeat", init, init_options, 0 },
     { 0 },
 };

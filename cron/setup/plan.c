@@ -52,7 +52,8 @@ static const char *backend_of(struct arena *arena, const char *terse)
 const struct err *plan_find_programs(struct arena *arena, struct plan *plan)
 {
     const char *launcher = getenv("TERSE_LAUNCHER");
-    const char *started_as = (const char *)getauxval(AT_EXECFN); // NOLINT(performance-no-int-to-ptr)
+    const char *started_as =
+        (const char *)getauxval(AT_EXECFN); // NOLINT(performance-no-int-to-ptr)
 
     plan->terse_path = plan_absolute(arena, launcher ? launcher : started_as);
     plan->backend_path = backend_of(arena, plan->terse_path);
@@ -61,9 +62,10 @@ const struct err *plan_find_programs(struct arena *arena, struct plan *plan)
     if (!plan->backend_path && plan->web_folder)
         plan->backend_path = backend_of(arena, arena_printf(arena, "%s/terse", plan->web_folder));
     if (!plan->backend_path)
-        return err_new(arena, ERR_INVALID,
-                       "There is no terse.fcgi beside %s, nor in ../libexec. Install both programs.",
-                       plan->terse_path);
+        return err_new(
+            arena, ERR_INVALID,
+            "There is no terse.fcgi beside %s, nor in ../libexec. Install both programs.",
+            plan->terse_path);
     return NULL;
 }
 
@@ -86,8 +88,8 @@ const struct err *plan_set_user(struct arena *arena, struct plan *plan, const ch
 
 const struct err *plan_become_user(struct arena *arena, const struct plan *plan)
 {
-    if (plan->user &&
-        (initgroups(plan->user, plan->gid) != 0 || setegid(plan->gid) != 0 || seteuid(plan->uid) != 0))
+    if (plan->user && (initgroups(plan->user, plan->gid) != 0 || setegid(plan->gid) != 0 ||
+                       seteuid(plan->uid) != 0))
         return err_system(arena, "act as", plan->user);
     return NULL;
 }

@@ -18,7 +18,8 @@ struct plan {
     gid_t gid;
 };
 
-/* Follows no symbolic link unless a ".." leaves no other way: a link may be what an upgrade moves. */
+/* Follows no symbolic link unless a ".." leaves no other way: a link may be what an upgrade moves.
+ */
 const char *plan_absolute(struct arena *arena, const char *path);
 
 /* Sets terse_path and backend_path, from where this program was started. */

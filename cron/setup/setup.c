@@ -18,7 +18,8 @@ const struct command_option setup_options[] = {
     { "database", "STRING", "a libpq connection string; asked for if not given" },
     { "base-url", "URL", "the address that short links begin with; asked for if not given" },
     { "web-folder", "DIR", "on a shared host, the folder served at that address: fill it" },
-    { "server", "NAME", "fcgid (a user's default), cgi, lighttpd (root's default), apache or nginx" },
+    { "server", "NAME",
+      "fcgid (a user's default), cgi, lighttpd (root's default), apache or nginx" },
     { "user", "NAME", "as root, the user that the web server runs as; www-data by default" },
     { "state-dir", "DIR", "where the cache and the click spool go" },
     { 0 },
@@ -64,7 +65,9 @@ static const struct err *make_plan(const struct invocation *invocation, struct p
     const char *server = command_option(invocation, "server");
     bool is_root = geteuid() == 0;
 
-    plan->config_path = plan_absolute(arena, named ? named : is_root ? SYSTEM_CONFIG : config_user_path(arena));
+    plan->config_path = plan_absolute(arena, named     ? named
+                                             : is_root ? SYSTEM_CONFIG
+                                                       : config_user_path(arena));
     plan->state_dir = path_option(invocation, "state-dir");
     plan->web_folder = path_option(invocation, "web-folder");
     if (!user && is_root && text_starts_with(plan->config_path, "/etc/"))
@@ -186,8 +189,9 @@ static const struct err *fill_web_folder(struct arena *arena, const struct plan 
     if (!files_are_same(program, plan->backend_path))
         TRY(files_replace(arena, program, stanza_starter(arena, plan), 0755));
     if (present && !text_equals(present, rules)) {
-        printf("\n%s exists and was left alone. It needs these rules:\n\n----------\n%s----------\n",
-               htaccess, rules);
+        printf(
+            "\n%s exists and was left alone. It needs these rules:\n\n----------\n%s----------\n",
+            htaccess, rules);
         return NULL;
     }
     TRY(files_replace(arena, htaccess, rules, 0644));
@@ -202,7 +206,8 @@ static const struct err *describe_server(struct arena *arena, const struct plan 
 
     if (plan->web_folder) {
         TRY(plan_become_user(arena, plan));
-        return fill_web_folder(arena, plan, stanza_fill(arena, server->examples[0]->asset, plan, config));
+        return fill_web_folder(arena, plan,
+                               stanza_fill(arena, server->examples[0]->asset, plan, config));
     }
     if (server->is_shared_host) {
         printf("\nTwo files go in the folder that is served at %s/.\n"
@@ -215,7 +220,8 @@ static const struct err *describe_server(struct arena *arena, const struct plan 
     if (server->start)
         printf("\nThen: %s\n", server->start);
     if (server->start && text_starts_with(config->base_url, "https:"))
-        printf("That serves plain HTTP. For https, add your certificate or put a TLS proxy in front.\n");
+        printf("That serves plain HTTP. For https, add your certificate or put a TLS proxy in "
+               "front.\n");
     return NULL;
 }
 
@@ -259,12 +265,13 @@ const struct err *setup_run(const struct invocation *invocation)
     printf("The database is ready.\n");
     if (key)
         printf("\nThe admin key, shown only this once:\n\n    %s\n\n", key);
-    if (plan.user)
+    if (plan.user && text_equals(plan.state_dir, config->state_dir))
         TRY(files_make_private_folder(arena, config->state_dir, plan.uid, plan.gid));
 
     TRY(describe_server(arena, &plan, config));
     printf("\nAdd this line with `crontab %s-e`:\n\n    %s\n",
-           plan.user ? arena_printf(arena, "-u %s ", plan.user) : "", stanza_crontab_line(arena, &plan));
+           plan.user ? arena_printf(arena, "-u %s ", plan.user) : "",
+           stanza_crontab_line(arena, &plan));
     printf("\nLast, check it all:\n\n    %s%s\n",
            plan.user ? arena_printf(arena, "sudo -u %s ", plan.user) : "",
            stanza_command(arena, &plan, "doctor"));

@@ -6,7 +6,6 @@
 #include "base/asset.h"
 #include "base/buf.h"
 
-
 static const struct example socket_unit = { "docs/examples/terse.socket",
                                             "/etc/systemd/system/terse.socket" };
 static const struct example service_unit = { "docs/examples/terse.service",
@@ -22,10 +21,14 @@ static const struct server servers[] = {
     { "fcgid", true, { &fcgid }, NULL },
     { "cgi", true, { &cgi }, NULL },
     { "lighttpd", false, { &lighttpd }, "systemctl enable lighttpd && systemctl restart lighttpd" },
-    { "apache", false, { &socket_unit, &service_unit, &apache },
+    { "apache",
+      false,
+      { &socket_unit, &service_unit, &apache },
       "systemctl enable --now terse.socket && a2enmod proxy_fcgi && a2ensite terse && "
       "systemctl restart apache2" },
-    { "nginx", false, { &socket_unit, &service_unit, &nginx },
+    { "nginx",
+      false,
+      { &socket_unit, &service_unit, &nginx },
       "systemctl enable --now terse.socket && systemctl restart nginx" },
 };
 
@@ -71,7 +74,8 @@ static const char *shell_word(struct arena *arena, const char *text)
 {
     for (const char *c = text; *c; c++)
         if (!isalnum((unsigned char)*c) && !strchr("/._-", *c))
-            return arena_printf(arena, "'%s'", swapped(arena, text, &(struct swap){ "'", "'\\''" }, 1));
+            return arena_printf(arena, "'%s'",
+                                swapped(arena, text, &(struct swap){ "'", "'\\''" }, 1));
     return text;
 }
 
@@ -84,7 +88,8 @@ const char *stanza_fill(struct arena *arena, const char *asset, const struct pla
                         const struct config *config)
 {
     const char *authority = strstr(config->base_origin, "://") + strlen("://");
-    const char *host_end = *authority == '[' ? strchr(authority, ']') + 1 : strchrnul(authority, ':');
+    const char *host_end =
+        *authority == '[' ? strchr(authority, ']') + 1 : strchrnul(authority, ':');
     /* With https the example stays on port 80, for a TLS proxy or the operator's own additions. */
     const char *port =
         *host_end && text_starts_with(config->base_origin, "http:") ? host_end + 1 : "80";
@@ -126,6 +131,7 @@ const char *stanza_command(struct arena *arena, const struct plan *plan, const c
 const char *stanza_crontab_line(struct arena *arena, const struct plan *plan)
 {
     /* cron ends a command at a bare percent sign. */
-    return arena_printf(arena, "* * * * * %s",
-                        swapped(arena, stanza_command(arena, plan, "cron"), &(struct swap){ "%", "\\%" }, 1));
+    return arena_printf(
+        arena, "* * * * * %s",
+        swapped(arena, stanza_command(arena, plan, "cron"), &(struct swap){ "%", "\\%" }, 1));
 }

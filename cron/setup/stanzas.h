@@ -11,9 +11,9 @@ struct example {
 
 struct server {
     const char *name;
-    bool is_shared_host;        /* its one example is the .htaccess */
+    bool is_shared_host;               /* its one example is the .htaccess */
     const struct example *examples[4]; /* NULL ends them */
-    const char *start;          /* the commands that put them in force, or NULL */
+    const char *start;                 /* the commands that put them in force, or NULL */
 };
 
 /* ERR_USAGE, listing the names. */

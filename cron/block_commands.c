@@ -110,13 +110,13 @@ static const struct err *block_import(const struct invocation *invocation)
 }
 
 const struct command block_commands[] = {
-    { "block add", "DOMAIN...", "block domains and their subdomains, and stop the links to them",
+    { "block add", "DOMAIN...", "Block domains and their subdomains, and stop the links to them",
       block_add, NULL, 0 },
-    { "block remove", "DOMAIN", "unblock a domain, and bring its links back", block_remove, NULL,
+    { "block remove", "DOMAIN", "Unblock a domain, and bring its links back", block_remove, NULL,
       0 },
-    { "block list", NULL, "print the blocked domains", block_list, NULL, 0 },
+    { "block list", NULL, "Print the blocked domains", block_list, NULL, 0 },
     { "block import", "FILE",
-      "block a list of domains or URLs, or a hosts file; - is standard input", block_import, NULL,
+      "Block a list of domains or URLs, or a hosts file; - is standard input", block_import, NULL,
       0 },
     { 0 },
 };

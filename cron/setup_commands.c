@@ -2,6 +2,8 @@
 
 #include "base/log.h"
 #include "command.h"
+#include "doctor/doctor.h"
+#include "setup/setup.h"
 #include "store/citus.h"
 #include "store/schema.h"
 
@@ -29,6 +31,10 @@ static const struct command_option init_options[] = {
 };
 
 const struct command setup_commands[] = {
-    { "init", NULL, "create or upgrade the schema; safe to repeat", init, init_options, 0 },
+    { "setup", NULL, "Write the config file, and make the schema and the first admin key",
+      setup_run, setup_options, COMMAND_NO_CONFIG },
+    { "init", NULL, "Create or upgrade the schema; safe to repeat", init, init_options, 0 },
+    { "doctor", NULL, "Check the install, and say how to mend each fault", doctor_run, NULL,
+      COMMAND_NO_CONFIG },
     { 0 },
 };

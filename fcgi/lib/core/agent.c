@@ -36,65 +36,78 @@ static const char *const browser_names[] = {
 /* What a piece of a User-Agent tells. */
 enum sign {
     ROBOT = 1 << 0,      /* settles it */
-    ENGINE = 1 << 1,     /* it can show a page */
-    COMPATIBLE = 1 << 2, /* how crawlers introduce themselves, and old Internet Explorer */
-    DESKTOP = 1 << 3,
-    MOBILE = 1 << 4,
-    TABLET = 1 << 5,
-    ANDROID = 1 << 6,
-    APPLIANCE = 1 << 7,
-    CHROME = 1 << 8,
-    SAFARI = 1 << 9,
-    FIREFOX = 1 << 10,
-    EDGE = 1 << 11,
-    OPERA = 1 << 12,
-    SAMSUNG = 1 << 13,
-    EXPLORER = 1 << 14,
-    IN_APP = 1 << 15,
-    YANDEX = 1 << 16,
-    DUCKDUCKGO = 1 << 17,
+    TRADE = 1 << 1,      /* settles it, unless a person is in an app */
+    CHAT = 1 << 2,       /* fetches a preview, unless it names an engine */
+    COMPATIBLE = 1 << 3, /* how crawlers introduce themselves */
+    VINTAGE = 1 << 4,    /* a browser from when they all did */
+    ENGINE = 1 << 5,
+    APPLE_APP = 1 << 6,
+    DESKTOP = 1 << 7,
+    MOBILE = 1 << 8,
+    TABLET = 1 << 9,
+    ANDROID = 1 << 10,
+    APPLIANCE = 1 << 11,
+    CHROME = 1 << 12,
+    SAFARI = 1 << 13,
+    FIREFOX = 1 << 14,
+    EDGE = 1 << 15,
+    OPERA = 1 << 16,
+    SAMSUNG = 1 << 17,
+    EXPLORER = 1 << 18,
+    IN_APP = 1 << 19,
+    YANDEX = 1 << 20,
+    DUCKDUCKGO = 1 << 21,
 
-    PLATFORM = DESKTOP | MOBILE | TABLET | ANDROID | APPLIANCE,
+    HUMAN = VINTAGE | ENGINE | APPLE_APP | DESKTOP | MOBILE | TABLET | ANDROID | APPLIANCE | IN_APP,
 };
 
-/* Pieces of three characters or more, found anywhere and in any case. */
+/* Pieces of three characters or more, found anywhere and in any case. $ is the end of a word. */
 /* clang-format off */
 static const struct clue {
     const char *piece;
     unsigned signs;
 } clues[] = {
-    /* What robots say that they do, and how to reach their keepers. */
-    { "bot", ROBOT }, { "crawl", ROBOT }, { "spider", ROBOT }, { "scrap", ROBOT },
-    { "fetch", ROBOT }, { "preview", ROBOT }, { "scan", ROBOT }, { "check", ROBOT },
-    { "monitor", ROBOT }, { "synthetic", ROBOT }, { "archiv", ROBOT }, { "proxy", ROBOT },
-    { "http", ROBOT }, { "www.", ROBOT },
-    /* Browsers that a script drives. */
-    { "headless", ROBOT }, { "phantomjs", ROBOT }, { "selenium", ROBOT }, { "playwright", ROBOT },
-    { "puppeteer", ROBOT }, { "lighthouse", ROBOT }, { "powershell", ROBOT }, { "jsdom", ROBOT },
+    /* What robots call themselves, and how to reach their keepers. */
+    { "bot$", ROBOT }, { "crawl", ROBOT }, { "spider", ROBOT }, { "preview", ROBOT },
+    { "http", ROBOT }, { "www.", ROBOT }, { "-user/", ROBOT }, { "gecko;", ROBOT },
+    /* Their trades, which also turn up in the names of apps. */
+    { "scrap", TRADE }, { "fetch", TRADE }, { "scan", TRADE }, { "check", TRADE },
+    { "monitor", TRADE }, { "synthetic", TRADE }, { "archiv", TRADE }, { "proxy", TRADE },
+    { "agent", TRADE }, { "inspect", TRADE }, { "observ", TRADE }, { "feed", TRADE },
+    { "rss", TRADE }, { "favicon", TRADE }, { "classif", TRADE }, { ".com", TRADE },
+    /* Scripts, and browsers that a script drives. */
+    { "curl", ROBOT }, { "wget", ROBOT }, { "python", ROBOT }, { "java/", ROBOT },
+    { "node", ROBOT }, { "ruby/", ROBOT }, { "php/", ROBOT }, { "powershell", ROBOT },
+    { "jsdom", ROBOT }, { "headless", ROBOT }, { "phantomjs", ROBOT }, { "selenium", ROBOT },
+    { "playwright", ROBOT }, { "puppeteer", ROBOT }, { "cypress", ROBOT }, { " splash ", ROBOT },
+    { "lighthouse", ROBOT }, { "ptst/", ROBOT }, { "catchpoint", ROBOT },
     /* Previews and mail scanners that otherwise pass for a browser. */
-    { "externalhit", ROBOT }, { "google-", ROBOT }, { "ms-office", ROBOT }, { "msoffice", ROBOT },
-    { "microsoft office", ROBOT }, { "safelinks", ROBOT }, { "proofpoint", ROBOT },
-    { "mimecast", ROBOT }, { "barracuda", ROBOT }, { "ironport", ROBOT },
+    { "externalhit", ROBOT }, { "google-", ROBOT }, { "-google", ROBOT },
+    { "googlemessages", ROBOT }, { "ms-office", ROBOT }, { "microsoft office", ROBOT },
+    { "safelinks", ROBOT }, { "proofpoint", ROBOT }, { "mimecast", ROBOT }, { "barracuda", ROBOT },
+    { "ironport", ROBOT },
+    { "whatsapp/", CHAT }, { "viber/", CHAT }, { "telegram", CHAT }, { "discord", CHAT },
+    { "slack", CHAT }, { "skype", CHAT },
     /* A make of phone, read before the "bot" in it. */
     { "cubot", 0 },
 
-    { "compatible", COMPATIBLE },
-    { "webkit", ENGINE }, { "gecko", ENGINE }, { "khtml", ENGINE }, { "browser", ENGINE },
+    { "compatible", COMPATIBLE }, { "konqueror", VINTAGE }, { "amiga", VINTAGE },
+    { "lynx/", VINTAGE }, { "compatible; u;", VINTAGE }, { "applewebkit", ENGINE }, { "gecko/", ENGINE }, { "cfnetwork/", APPLE_APP },
 
     { "windows", DESKTOP }, { "macintosh", DESKTOP }, { "x11", DESKTOP }, { "linux", DESKTOP },
-    { "android", ANDROID }, { "iphone", MOBILE }, { "mobi", MOBILE }, { "phone", MOBILE },
-    { "midp", MOBILE | ENGINE }, { "ipad", TABLET }, { "tablet;", TABLET },
-    { "smart-tv", APPLIANCE }, { "smarttv", APPLIANCE }, { "playstation", APPLIANCE | ENGINE },
-    { "xbox", APPLIANCE }, { "nintendo", APPLIANCE | ENGINE },
+    { "android", ANDROID }, { "iphone", MOBILE }, { "mobile", MOBILE }, { "midp", MOBILE },
+    { "blackberry", MOBILE }, { "up.browser", MOBILE }, { "ipad;", TABLET }, { "tablet;", TABLET },
+    { "smart-tv", APPLIANCE }, { "smarttv", APPLIANCE }, { "playstation", APPLIANCE },
+    { "xbox", APPLIANCE }, { "nintendo", APPLIANCE }, { "roku", APPLIANCE },
 
     { "chrome/", CHROME }, { "crios/", CHROME }, { "safari/", SAFARI }, { "firefox/", FIREFOX },
     { "fxios/", FIREFOX }, { "edg/", EDGE }, { "edge/", EDGE }, { "edga/", EDGE },
     { "edgios/", EDGE }, { "opr/", OPERA }, { "opt/", OPERA }, { "opios/", OPERA },
-    { "opera", OPERA | ENGINE }, { "samsungbrowser", SAMSUNG }, { "yabrowser", YANDEX },
-    { "duckduckgo/", DUCKDUCKGO }, { "ddg/", DUCKDUCKGO }, { "msie ", EXPLORER | ENGINE },
-    { "trident/", EXPLORER | ENGINE }, { "; wv)", IN_APP }, { "fbav/", IN_APP | ENGINE | MOBILE },
-    { "instagram", IN_APP | ENGINE }, { "snapchat", IN_APP }, { "micromessenger", IN_APP },
-    { " line/", IN_APP }, { "gsa/", IN_APP },
+    { "opera", OPERA }, { "samsungbrowser", SAMSUNG }, { "yabrowser", YANDEX },
+    { "duckduckgo/", DUCKDUCKGO }, { "ddg/", DUCKDUCKGO }, { "msie ", EXPLORER | VINTAGE },
+    { "trident/", EXPLORER }, { "; wv)", IN_APP }, { "fbav/", IN_APP },
+    { "instagram", IN_APP }, { "snapchat", IN_APP }, { "micromessenger", IN_APP },
+    { " line/", IN_APP }, { "gsa/", IN_APP }, { "googleapp/", IN_APP },
 };
 /* clang-format on */
 
@@ -143,7 +156,8 @@ static size_t read_clue(const char *text, unsigned *signs)
 
         while (clue->piece[length] && clue->piece[length] == (text[length] | 0x20) && text[length])
             length++;
-        if (!clue->piece[length]) {
+        if (!clue->piece[length] ||
+            (clue->piece[length] == '$' && !isalpha((unsigned char)text[length]))) {
             *signs |= clue->signs;
             return length;
         }
@@ -151,11 +165,12 @@ static size_t read_clue(const char *text, unsigned *signs)
     return 1;
 }
 
-/* A person's browser names an engine and a platform, and says nothing that robots say. */
+/* A person's software names a platform, an engine or an app, and says nothing that robots say. */
 static bool is_bot(unsigned signs)
 {
-    return signs & ROBOT || !(signs & ENGINE) || !(signs & PLATFORM) ||
-           (signs & COMPATIBLE && !(signs & EXPLORER));
+    return signs & ROBOT || (signs & TRADE && !(signs & IN_APP)) ||
+           (signs & CHAT && !(signs & ENGINE)) || (signs & COMPATIBLE && !(signs & VINTAGE)) ||
+           !(signs & HUMAN);
 }
 
 static enum device device_of(unsigned signs)
@@ -174,8 +189,7 @@ static enum browser browser_of(unsigned signs)
     for (size_t i = 0; i < COUNT(browsers); i++)
         if (signs & browsers[i].sign)
             return browsers[i].browser;
-    /* An iOS app's own view of the web names no browser at all. */
-    return signs & ENGINE && signs & (MOBILE | TABLET) ? BROWSER_IN_APP : BROWSER_OTHER;
+    return BROWSER_OTHER;
 }
 
 struct agent agent_classify(const char *user_agent)
@@ -185,6 +199,9 @@ struct agent agent_classify(const char *user_agent)
 
     for (size_t at = 0; at + 3 <= length;)
         at += read_clue(user_agent + at, &signs);
+    /* An iOS app's own view of the web names no browser at all. */
+    if (signs & ENGINE && signs & MOBILE && !(signs & (SAFARI | CHROME | FIREFOX)))
+        signs |= IN_APP;
     return (struct agent){
         .is_bot = is_bot(signs),
         .device = (uint8_t)device_of(signs),

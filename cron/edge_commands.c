@@ -1,5 +1,51 @@
+#include <inttypes.h>
+
+#include "base/log.h"
 #include "command.h"
+#include "ingest.h"
+
+static void close_file(void *file)
+{
+    fclose(file);
+}
+
+static const struct err *ingest_file(struct session *session, const char *path)
+{
+    struct edge_log *log = ARENA_NEW(session->arena, struct edge_log, 1);
+    const bool is_piped = text_equals(path, "-");
+    struct ingested sums;
+
+    log->name = is_piped ? "standard input" : path;
+    log->file = is_piped ? stdin : fopen(path, "re");
+    if (!log->file)
+        return err_system(session->arena, "open", path);
+    if (!is_piped)
+        arena_defer(session->arena, close_file, log->file);
+
+    TRY(ingest_log(session, log, &sums));
+    printf("clicks: %" PRId64 ", bots: %" PRId64 ", ingested before: %" PRId64
+           ", left to the origin: %" PRId64 ", unreadable lines: %" PRId64 "\n",
+           sums.clicks, sums.bots, sums.before, sums.at_origin, log->skipped);
+    if (sums.elsewhere > 0)
+        log_line("%s: redirects not counted, because they are not below %s: %" PRId64, log->name,
+                 session->config->base_url, sums.elsewhere);
+    return NULL;
+}
+
+static const struct err *ingest(const struct invocation *invocation)
+{
+    struct session *session = invocation->session;
+    const struct arena mark = *session->arena;
+
+    for (size_t i = 0; i < invocation->operands.count; i++) {
+        TRY(ingest_file(session, invocation->operands.items[i]));
+        arena_rewind(session->arena, mark);
+    }
+    return NULL;
+}
 
 const struct command edge_commands[] = {
+    { "ingest", "FILE...", "count the clicks in a CDN's log, each once; - is standard input",
+      ingest, NULL, 0 },
     { 0 },
 };

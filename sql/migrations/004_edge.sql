@@ -23,9 +23,9 @@ CREATE INDEX log_receipts_by_head ON log_receipts (head);
 
 -- Who counted a code's redirects before its click limit was set or lifted, or it was released.
 CREATE TABLE edge_history (
-    fold         text COLLATE "C" NOT NULL,
-    code         text COLLATE "C" NOT NULL,
-    until        timestamptz NOT NULL DEFAULT clock_timestamp(),
-    left_to_edge boolean NOT NULL
+    fold    text COLLATE "C" NOT NULL,
+    code    text COLLATE "C" NOT NULL,
+    until   timestamptz NOT NULL DEFAULT clock_timestamp(),
+    counter text NOT NULL  -- e: the edge, o: the origin, n: nobody
 );
 CREATE INDEX edge_history_by_fold ON edge_history (fold);

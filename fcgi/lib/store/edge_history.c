@@ -7,13 +7,13 @@
 struct edge_period {
     const char *code;
     moment until;
-    bool left_to_edge;
+    enum counted_by counter;
 };
 
 /* A password needs no thought: while a link has one, no GET of it is redirected. */
-static bool is_left_to_edge(const struct link *link)
+static enum counted_by counter_of(const struct link *link)
 {
-    return link->max_clicks == 0;
+    return link->max_clicks == 0 ? BY_EDGE : BY_ORIGIN;
 }
 
 const struct err *edge_history_note(struct session *session, const struct link *before,
@@ -21,14 +21,12 @@ const struct err *edge_history_note(struct session *session, const struct link *
 {
     if (session->config->edge_max_age == 0)
         return NULL;
-    if (after && is_left_to_edge(before) == is_left_to_edge(after))
+    if (after && counter_of(before) == counter_of(after))
         return NULL;
 
-    /* The clicks of a released code must not go to the link that takes it next. */
-    bool left_to_edge = after && is_left_to_edge(before);
+    const char counter[2] = { (char)(after ? counter_of(before) : BY_NOBODY) };
 
-    return db_query(session, &Q_EDGE_NOTE,
-                    PARAMS(before->fold, before->code, param_bool(left_to_edge)), NULL);
+    return db_query(session, &Q_EDGE_NOTE, PARAMS(before->fold, before->code, counter), NULL);
 }
 
 const struct err *edge_history_read(struct session *session, struct texts folds,
@@ -42,12 +40,13 @@ const struct err *edge_history_read(struct session *session, struct texts folds,
         out->periods[out->count] = (struct edge_period){
             .code = row_text(rows, "code"),
             .until = row_time(rows, "until"),
-            .left_to_edge = row_bool(rows, "left_to_edge"),
+            .counter = (enum counted_by)row_text(rows, "counter")[0],
         };
     return NULL;
 }
 
-bool edge_history_left_to_edge(struct edge_history history, const struct link *link, moment at)
+enum counted_by edge_history_counter(struct edge_history history, const struct link *link,
+                                     moment at)
 {
     size_t low = 0, high = history.count;
 
@@ -62,6 +61,6 @@ bool edge_history_left_to_edge(struct edge_history history, const struct link *l
             high = middle;
     }
     if (low < history.count && text_equals(history.periods[low].code, link->code))
-        return history.periods[low].left_to_edge;
-    return is_left_to_edge(link);
+        return history.periods[low].counter;
+    return counter_of(link);
 }

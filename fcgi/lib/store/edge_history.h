@@ -17,5 +17,13 @@ struct edge_history {
 const struct err *edge_history_read(struct session *session, struct texts folds,
                                     struct edge_history *out);
 
-/* Whether a redirect of the link's exact code was left to the edge at that time. */
-bool edge_history_left_to_edge(struct edge_history history, const struct link *link, moment at);
+/* The values are stored. */
+enum counted_by {
+    BY_EDGE = 'e',
+    BY_ORIGIN = 'o',
+    BY_NOBODY = 'n', /* the code was another link's, and has been released since */
+};
+
+/* Who is to count a redirect of the link's exact code that was made at that time. */
+enum counted_by edge_history_counter(struct edge_history history, const struct link *link,
+                                     moment at);

@@ -1,1 +1,1 @@
-INSERT INTO edge_history (fold, code, left_to_edge) VALUES ($1, $2, $3);
+INSERT INTO edge_history (fold, code, counter) VALUES ($1, $2, $3);

@@ -1,0 +1,1 @@
+SELECT id, length, tail, ladder FROM log_receipts WHERE head = $1;

@@ -4,9 +4,16 @@
 #include "core/link.h"
 #include "handlers/call.h"
 
-/* Renders www/templates/NAME.html in the site's frame, with the pages' security headers. The data
- * stays the caller's. */
+/* A page's data, which lives with the call. `section` is the entry of the navigation to mark
+ * ("links", "alerts"...), or NULL. */
+json_object *page_data(struct call *call, const char *title, const char *section);
+
+/* Renders www/templates/NAME.html in the site's frame, with the pages' security headers. Besides
+ * the data, which stays the caller's, a template sees `base` (the base path), `site` and `me`. */
 const struct err *page_render(struct call *call, int status, const char *name, json_object *data);
+
+/* 303 to a path below the base path. */
+const struct err *page_redirect(struct call *call, const char *path);
 
 /* The page for an error, into a fresh reply. It cannot fail and asks no database. The 404 of an
  * unknown code must cost little more than a redirect. call->config is NULL if that is broken. */

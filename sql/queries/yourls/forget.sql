@@ -1,0 +1,1 @@
+DELETE FROM yourls_tokens WHERE owner_id = $1;

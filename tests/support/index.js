@@ -4,6 +4,6 @@ export { BROWSER, request } from './http.js';
 export { BUILD, ROOT, sharedFile } from './paths.js';
 export { Database, newDatabase, sharedPostgres, startPostgres } from './postgres.js';
 export { Daemon, freePort, isListening, run, UNPRIVILEGED } from './processes.js';
-export { SERVERS } from './servers.js';
+export { example, SERVERS } from './servers.js';
 export { startSite } from './site.js';
 export { inParallel, sleep, waitUntil } from './wait.js';

@@ -7,7 +7,7 @@ import { ROOT } from './paths.js';
 import { run } from './processes.js';
 
 /** An example file with some of its text replaced. Each text must be there. */
-function example(path, replacements) {
+export function example(path, replacements) {
   let text = readFileSync(`${ROOT}/${path}`, 'utf8');
   for (const [from, to] of Object.entries(replacements)) {
     if (!text.includes(from)) throw new Error(`${path} no longer holds ${from}`);

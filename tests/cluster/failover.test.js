@@ -56,7 +56,10 @@ test('the primary is killed under load', async (context) => {
     await waitUntil(async () => (await countedClicks(site)) >= visitors.done);
     assert.equal(await countedClicks(site), visitors.done);
     const totals = await inParallel(100, 4, async (i) => (await site.stats(links[i].code)).total);
-    assert.equal(totals.reduce((sum, total) => sum + total), visitors.done);
+    assert.equal(
+      totals.reduce((sum, total) => sum + total),
+      visitors.done,
+    );
   });
 
   const gap = Math.max(...acknowledged.slice(1).map(({ at }, i) => at - acknowledged[i].at));

@@ -12,7 +12,10 @@ const port = freePort();
 const front = `http://127.0.0.1:${port}`;
 const config = { base_url: front, trusted_proxies: ['127.0.0.1'], create_limit: CREATE_LIMIT };
 const one = await startSite({ config });
-const others = [await startSite({ config, sharing: one }), await startSite({ config, sharing: one })];
+const others = [
+  await startSite({ config, sharing: one }),
+  await startSite({ config, sharing: one }),
+];
 const hosts = [one, ...others];
 await startHaproxy(port, hosts);
 
@@ -70,7 +73,9 @@ test('a host that was away for longer than the change log is kept drops its cach
   await one.api('DELETE', `/v1/urls/${later}`);
   await one.sql(`UPDATE changes SET at = at - interval '1 year'`);
   await one.terse(['cron']);
-  const left = await one.sql(`SELECT count(*) FROM changes WHERE '${code.toLowerCase()}' = ANY (folds)`);
+  const left = await one.sql(
+    `SELECT count(*) FROM changes WHERE '${code.toLowerCase()}' = ANY (folds)`,
+  );
   assert.equal(left, '0');
   await sleep(A_SECOND);
   await hosts[2].start();

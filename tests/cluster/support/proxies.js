@@ -23,7 +23,9 @@ export async function startHaproxy(port, sites) {
   const config = example('docs/examples/haproxy.cfg', {
     'bind :80': `bind 127.0.0.1:${port}`,
     'maxconn 8000': 'maxconn 400',
-    ...Object.fromEntries(sites.map((site, i) => [`192.0.2.1${i + 1}:80`, `127.0.0.1:${site.port}`])),
+    ...Object.fromEntries(
+      sites.map((site, i) => [`192.0.2.1${i + 1}:80`, `127.0.0.1:${site.port}`]),
+    ),
   });
   const args = ['-db', '-f', write(`${dir}/haproxy.cfg`, config)];
   return new Daemon('haproxy', args, { log: `${dir}/log` }).listening(port);

@@ -1,6 +1,7 @@
 #include "handlers/page.h"
 
 #include "handlers/page_frame.h"
+#include "handlers/page_view.h"
 #include "store/install.h"
 
 /* Shared hosts may allow a cron job only every quarter of an hour. */
@@ -22,7 +23,7 @@ static void warn_of_stopped_cron(struct call *call, json_object *data)
     moment last;
 
     if (!install_last_cron(&call->session, &last) && call->session.now - last > CRON_OVERDUE)
-        json_set_time(json_set_object(data, "cron_stopped"), "since", last);
+        page_view_time(call->arena, json_set_object(data, "cron_stopped"), "since", last);
 }
 
 const struct err *page_render(struct call *call, int status, const char *name, json_object *data)

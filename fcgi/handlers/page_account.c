@@ -4,6 +4,7 @@
 
 #include "handlers/page.h"
 #include "handlers/page_cookies.h"
+#include "handlers/page_input.h"
 
 /* Only our own pages: never another site, nor a short link that leads to one. */
 static const char *safe_next(const char *path)
@@ -34,11 +35,10 @@ const struct err *page_sign_in_form(struct call *call)
 
 const struct err *page_sign_in(struct call *call)
 {
-    struct form form = { 0 };
+    struct form form;
 
-    TRY(form_add_body(&form, &call->request));
-    const char *typed = form_value(&form, "key");
-    const char *key = text_trim(call->arena, typed ? typed : "");
+    TRY(page_input(call, &form));
+    const char *key = page_field(call, &form, "key");
     const char *next = safe_next(form_value(&form, "next"));
     const struct err *err = call_sign_in(call, key);
 

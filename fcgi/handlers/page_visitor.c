@@ -4,12 +4,17 @@
 #include "core/destination.h"
 #include "handlers/page.h"
 #include "handlers/page_frame.h"
+#include "handlers/page_handlers.h"
+#include "handlers/page_input.h"
+#include "handlers/page_view.h"
 #include "store/lookup.h"
+#include "store/reports.h"
 
-static const struct err *show(struct call *call, enum frame frame, int status, const char *name,
-                              json_object *data)
+/* The status is the error's, if there is one. */
+static const struct err *show(struct call *call, enum frame frame, const char *name,
+                              json_object *data, const struct err *err)
 {
-    page_frame_headers(call, frame, status);
+    page_frame_headers(call, frame, err ? err_table[err->kind].status : 200);
     return page_frame_render(call, frame, name, data);
 }
 
@@ -17,11 +22,16 @@ static json_object *visitor_data(struct call *call, const char *title, const str
 {
     json_object *data = page_data(call, title, NULL);
 
-    json_set_text(data, "short_url",
-                  code_short_url(call->arena, call->config->base_url, link->code));
-    json_set_text(data, "code_in_query", text_percent_encode(call->arena, link->code, ""));
-    json_set_bool(data, "has_password", link->has_password);
+    page_view_short_link(call, link, data);
     return data;
+}
+
+static const struct err *find_open_link(struct call *call, const char *code, struct link *link)
+{
+    if (!code || !code_is_possible(code, strlen(code)))
+        return &link_unknown;
+    TRY(lookup_link(&call->session, code, link));
+    return link_check_open(link, call->session.now);
 }
 
 const struct err *page_gate(struct call *call, const struct link *link, const struct err *err)
@@ -31,7 +41,7 @@ const struct err *page_gate(struct call *call, const struct link *link, const st
 
     if (err)
         json_set_text(data, "error", err_public_message(err));
-    return show(call, FRAME_GATE, err ? err_table[err->kind].status : 200, "gate", data);
+    return show(call, FRAME_GATE, "gate", data, err);
 }
 
 const struct err *page_preview(struct call *call)
@@ -39,8 +49,7 @@ const struct err *page_preview(struct call *call)
     struct link link;
     struct destination destination;
 
-    TRY(lookup_link(&call->session, call->wildcard, &link));
-    TRY(link_check_open(&link, call->session.now));
+    TRY(find_open_link(call, call->wildcard, &link));
 
     json_object *data = visitor_data(call, "Where this link goes", &link);
     if (!link_is_guarded(&link)) {
@@ -48,5 +57,40 @@ const struct err *page_preview(struct call *call)
         if (!destination_parse(call->arena, link.long_url, strlen(link.long_url), &destination))
             json_set_text(data, "host", destination.host);
     }
-    return show(call, FRAME_VISITOR, 200, "preview", data);
+    return show(call, FRAME_VISITOR, "preview", data, NULL);
+}
+
+const struct err *page_report_form(struct call *call)
+{
+    struct form form;
+    struct link link;
+
+    TRY(page_input(call, &form));
+    if (form_value(&form, "done"))
+        return show(call, FRAME_VISITOR, "reported", page_data(call, "Thank you", NULL), NULL);
+    TRY(find_open_link(call, form_value(&form, "code"), &link));
+    return show(call, FRAME_VISITOR, "report", visitor_data(call, "Report this link", &link), NULL);
+}
+
+const struct err *page_report(struct call *call)
+{
+    const struct in6_addr visitor = call_client(call);
+    struct form form;
+    struct link link;
+
+    TRY(page_input(call, &form));
+    TRY(page_check_honeypot(call, &form));
+    TRY(find_open_link(call, form_value(&form, "code"), &link));
+
+    const struct err *err =
+        reports_add(&call->session, &visitor, link.code, page_field(call, &form, "reason"));
+    if (!err)
+        return page_redirect(call, "/-/report?done=sent");
+    if (err_is_ours(err))
+        return err;
+
+    json_object *data = visitor_data(call, "Report this link", &link);
+    page_view_typed(&form, data);
+    page_view_refusal(call, err, data);
+    return show(call, FRAME_VISITOR, "report", data, err);
 }

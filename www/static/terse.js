@@ -36,6 +36,13 @@ function showLocalTimes() {
   }
 }
 
+function nameCountries() {
+  const names = new Intl.DisplayNames('en', { type: 'region' });
+  for (const country of all('.country')) {
+    if (/^[A-Z]{2}$/.test(country.textContent)) country.textContent = names.of(country.textContent);
+  }
+}
+
 async function copy(text) {
   if (navigator.clipboard) return navigator.clipboard.writeText(text);
   // Plain http has no clipboard API.
@@ -82,6 +89,7 @@ function keepBookmarkletsForDragging() {
 
 useOwnZone();
 showLocalTimes();
+nameCountries();
 offerCopying();
 sendOnce();
 keepBookmarkletsForDragging();

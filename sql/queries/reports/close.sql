@@ -1,0 +1,1 @@
+DELETE FROM reports WHERE link_id = $1;

@@ -1,0 +1,1 @@
+DELETE FROM reports WHERE owner_id = $1;

@@ -1,0 +1,1 @@
+SELECT ($1::timestamptz AT TIME ZONE 'UTC') AT TIME ZONE $2::text AS result;

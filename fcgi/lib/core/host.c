@@ -2,13 +2,12 @@
 
 #include <arpa/inet.h>
 #include <ctype.h>
-#include <idn2.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistr.h>
 
 #include "base/buf.h"
 #include "base/text.h"
+#include "core/idn.h"
 
 enum {
     DNS_NAME_MAX = 253,
@@ -102,71 +101,19 @@ static const struct err *parse_ipv4(struct arena *arena, const char *name, const
     return NULL;
 }
 
-static bool is_ascii(const char *text)
-{
-    while (*text && isascii(*text))
-        text++;
-    return !*text;
-}
-
-/* These come out of transitional processing as other letters, and so as another host. */
-static bool has_deviation(const char *label)
-{
-    static const uint8_t deviations[] = "\u00df\u1e9e\u03c2\u200c\u200d";
-
-    return u8_strpbrk((const uint8_t *)label, deviations) != NULL;
-}
-
-static const struct err *add_label(struct buf *name, const char *label)
-{
-    char *converted;
-
-    if (is_ascii(label)) {
-        buf_add_text(name, label);
-        return NULL;
-    }
-    int status = idn2_to_ascii_8z(label, &converted, IDN2_NONTRANSITIONAL);
-    /* Browsers take symbols and emoji, which libidn2 allows only in its transitional mode. */
-    if (status == IDN2_DISALLOWED && !has_deviation(label))
-        status = idn2_to_ascii_8z(label, &converted, IDN2_TRANSITIONAL);
-    if (status != IDN2_OK)
-        return refuse(name->arena, idn2_strerror(status));
-    buf_add_text(name, converted);
-    idn2_free(converted);
-    return NULL;
-}
-
-/* Label by label, since libidn2 refuses ASCII labels that browsers take, such as r3---x. */
-static const struct err *to_ascii(struct arena *arena, const char *text, char **ascii)
-{
-    static const uint8_t dots[] = ".\u3002\uff0e\uff61";
-    struct buf name = { .arena = arena };
-
-    while (*text) {
-        size_t length = u8_strcspn((const uint8_t *)text, dots);
-
-        TRY(add_label(&name, arena_strndup(arena, text, length)));
-        text += length;
-        if (*text) {
-            buf_add_char(&name, '.');
-            text += u8_strmblen((const uint8_t *)text);
-        }
-    }
-    *ascii = buf_text(&name);
-    return NULL;
-}
-
 const struct err *host_parse(struct arena *arena, const char *input, size_t length,
                              const char **host)
 {
     if (length > 0 && *input == '[')
         return parse_ipv6(arena, input, length, host);
 
-    char *name = text_percent_decode(arena, input, length, &length);
+    const char *name = text_percent_decode(arena, input, length, &length);
     if (!text_is_utf8(name, length))
         return refuse(arena, "it is not UTF-8 text");
-    if (!is_ascii(name))
-        TRY(to_ascii(arena, name, &name));
+
+    const char *cause = idn_to_ascii(arena, name, &name);
+    if (cause)
+        return refuse(arena, cause);
     if (!*name)
         return refuse(arena, "it is empty");
     if (text_has_control(name))

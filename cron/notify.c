@@ -1,8 +1,161 @@
 #include "notify.h"
 
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/log.h"
+#include "purge.h"
+#include "sender.h"
+#include "store/deliveries.h"
+#include "store/digests.h"
 #include "store/events.h"
+#include "store/rollup.h"
+
+/* In milliseconds. */
+enum {
+    SEND_BUDGET = 40000,
+    SEND_INTERVAL = 250,
+    PURGE_INTERVAL = 500,
+    UPKEEP_INTERVAL = 5000,
+    PRUNE_INTERVAL = 10 * 60 * 1000,
+    STOP_POLL = 50,
+    STOP_PATIENCE = 4000
+};
+
+/* Work on a thread and a connection of its own, so that no job waits for another. */
+struct job {
+    const char *name;
+    const struct err *(*run)(struct session *session);
+    int64_t interval;
+
+    struct store *store;
+    pthread_t thread;
+    struct arena arena;
+    const struct err *outcome; /* of the latest run, in `arena` */
+};
+
+static atomic_bool is_stopping;
+
+static void *run_once(void *context)
+{
+    struct job *job = context;
+
+    arena_free(&job->arena);
+    struct session session = session_open(job->store, &job->arena, 0);
+    session.is_probe = true;
+    job->outcome = job->run(&session);
+    session_close(&session);
+    return NULL;
+}
+
+/* An outage is logged when it begins and when it ends. */
+static void *repeat(void *context)
+{
+    struct job *job = context;
+
+    while (!is_stopping) {
+        bool was_failing = job->outcome;
+
+        run_once(job);
+        if (job->outcome && !was_failing)
+            log_line("%s failed, and will be tried again: %s", job->name, job->outcome->message);
+        if (!job->outcome && was_failing)
+            log_line("%s works again", job->name);
+        for (int64_t slept = 0; slept < job->interval && !is_stopping; slept += STOP_POLL)
+            clock_sleep(STOP_POLL);
+    }
+    return NULL;
+}
+
+static const struct err *start(struct session *session, struct job *job, void *(*body)(void *))
+{
+    signal(SIGPIPE, SIG_IGN); /* a TLS library may write to a closed connection */
+    job->store = session->store;
+    errno = pthread_create(&job->thread, NULL, body, job);
+    return errno ? err_system(session->arena, "start a thread for", job->name) : NULL;
+}
+
+static const struct err *raise_due(struct session *session)
+{
+    TRY(events_raise_endings(session));
+    return digests_raise_due(session);
+}
 
 const struct err *notify_run_due(struct session *session)
 {
-    return events_raise_endings(session);
+    struct job purges = { .name = "purging the CDN", .run = purge_send_due };
+
+    TRY(start(session, &purges, run_once));
+    /* What is queued goes out even if no more can be raised. */
+    const struct err *unraised = raise_due(session);
+    const struct err *err = sender_run(session, clock_ticks() + SEND_BUDGET, &is_stopping);
+    if (!err)
+        err = unraised ? unraised : deliveries_prune(session);
+
+    session_close(session); /* the purges may be waiting for a connection */
+    pthread_join(purges.thread, NULL);
+    if (!err && purges.outcome)
+        err = err_new(session->arena, purges.outcome->kind, "%s", purges.outcome->message);
+    arena_free(&purges.arena);
+    return err;
+}
+
+static const struct err *send_alerts(struct session *session)
+{
+    return sender_run(session, INT64_MAX, &is_stopping);
+}
+
+static const struct err *keep_up(struct session *session)
+{
+    static int64_t prune_at;
+    int64_t clicks = 0;
+
+    TRY(rollup_run(session, &clicks));
+    TRY(raise_due(session));
+    if (clock_ticks() < prune_at)
+        return NULL;
+    prune_at = clock_ticks() + PRUNE_INTERVAL;
+    return deliveries_prune(session);
+}
+
+static void stop(int signal_number)
+{
+    (void)signal_number;
+    is_stopping = true;
+}
+
+const struct err *notify_follow(struct session *session)
+{
+    struct job jobs[] = {
+        { .name = "sending alerts", .run = send_alerts, .interval = SEND_INTERVAL },
+        { .name = "purging the CDN", .run = purge_send_due, .interval = PURGE_INTERVAL },
+        { .name = "looking for events", .run = keep_up, .interval = UPKEEP_INTERVAL },
+    };
+    const struct sigaction action = { .sa_handler = stop, .sa_flags = SA_RESTART };
+    const struct err *err = NULL;
+    size_t started = 0;
+
+    sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGINT, &action, NULL);
+    session_close(session);
+    for (; started < COUNT(jobs); started++) {
+        err = start(session, &jobs[started], repeat);
+        if (err)
+            break;
+    }
+    while (!is_stopping && !err)
+        clock_sleep(STOP_POLL);
+    is_stopping = true;
+
+    /* A job may be waiting for a silent server. Any job can be cut off at any point. */
+    const struct timespec deadline = clock_timespec(clock_ticks() + STOP_PATIENCE);
+    for (size_t i = 0; i < started; i++) {
+        if (pthread_clockjoin_np(jobs[i].thread, NULL, CLOCK_MONOTONIC, &deadline))
+            _exit(err ? EXIT_FAILURE : EXIT_SUCCESS);
+        arena_free(&jobs[i].arena);
+    }
+    return err;
 }

@@ -7,12 +7,36 @@
 #include "base/log.h"
 
 enum {
-    DEFAULT_TIMEOUT = 15000
+    DEFAULT_TIMEOUT = 15000,
+    CONNECTIONS_KEPT = 256
 };
 
-static void start_libcurl(void)
+static void init_libcurl(void)
 {
     curl_global_init(CURL_GLOBAL_DEFAULT);
+}
+
+static void *make_handle(void *(*make)(void))
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    pthread_once(&once, init_libcurl);
+    void *handle = make();
+    if (!handle) {
+        log_line("cannot start libcurl");
+        abort();
+    }
+    return handle;
+}
+
+CURLM *outbound_multi(void)
+{
+    CURLM *multi = make_handle(curl_multi_init);
+
+    /* A guarded request must not share a stream with one that is not. */
+    curl_multi_setopt(multi, CURLMOPT_PIPELINING, (long)CURLPIPE_NOTHING);
+    curl_multi_setopt(multi, CURLMOPT_MAXCONNECTS, (long)CONNECTIONS_KEPT);
+    return multi;
 }
 
 static void release_handle(void *handle)
@@ -75,14 +99,7 @@ struct curl_slist *outbound_list(struct arena *arena, struct texts items)
 
 struct outbound *outbound_prepare(struct arena *arena, const struct outbound_request *request)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, start_libcurl);
-
-    CURL *handle = curl_easy_init();
-    if (!handle) {
-        log_line("cannot start libcurl");
-        abort();
-    }
+    CURL *handle = make_handle(curl_easy_init);
     struct outbound *outbound = ARENA_NEW(arena, struct outbound, 1);
     *outbound = (struct outbound){ .handle = handle, .guard = request->guard, .body.arena = arena };
     arena_defer(arena, release_handle, handle);
@@ -102,6 +119,10 @@ struct outbound *outbound_prepare(struct arena *arena, const struct outbound_req
     /* Else a timeout waits for the name lookup that caused it, and every other transfer too. */
     curl_easy_setopt(handle, CURLOPT_QUICK_EXIT, 1L);
 #endif
+    /* The compiled-in path is wrong where the program was built for another system. */
+    const char *authorities = getenv("SSL_CERT_FILE");
+    if (authorities)
+        curl_easy_setopt(handle, CURLOPT_CAINFO, authorities);
     if (request->body)
         curl_easy_setopt(handle, CURLOPT_POSTFIELDS, request->body);
     if (request->user) {

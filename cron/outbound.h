@@ -45,6 +45,9 @@ struct outbound {
     struct buf body;
 };
 
+/* The caller cleans it up. */
+CURLM *outbound_multi(void);
+
 /* The request's texts must outlive the transfer. */
 struct outbound *outbound_prepare(struct arena *arena, const struct outbound_request *request);
 const struct err *outbound_finish(struct outbound *outbound, CURLcode result,

@@ -57,7 +57,7 @@ CREATE TABLE deliveries (
     error           text
 );
 CREATE INDEX deliveries_due ON deliveries (subscription_id, priority, due_at, id);
-CREATE INDEX deliveries_dead ON deliveries (failed_at) WHERE due_at IS NULL;
+CREATE INDEX deliveries_dead ON deliveries (subscription_id, id) WHERE due_at IS NULL;
 
 -- What people were sent lately.
 CREATE TABLE sent_messages (
@@ -84,3 +84,12 @@ SELECT id,
                 AND at > now() - interval '60 seconds') AS resting_kinds
   FROM subscriptions
  WHERE stopped IS NULL AND paused_until <= now();
+
+-- Held events that could go out now. While a message is being retried, more of its kind pile up.
+CREATE VIEW foldable_events AS
+SELECT held.id, held.subscription_id
+  FROM open_subscriptions AS gate
+  JOIN held_events AS held ON held.subscription_id = gate.id
+ WHERE held.priority = ANY (gate.priorities) AND held.kind <> ALL (gate.resting_kinds)
+   AND NOT EXISTS (SELECT FROM deliveries
+                    WHERE subscription_id = gate.id AND kind = held.kind AND due_at IS NOT NULL);

@@ -8,7 +8,7 @@
 #include "store/links.h"
 
 #define EXPIRY_WARNING (3 * DAY)
-#define EXPIRY_LOOKBACK (30 * DAY) /* less than prune_keys.sql keeps a key for */
+#define EXPIRY_LOOKBACK (30 * DAY) /* less than deliveries/prune.sql keeps a key for */
 
 enum {
     ENDINGS_MAX = 50000,

@@ -42,7 +42,11 @@ static bool is_our_host(const struct config *config, const char *host)
 {
     const char *ours = strstr(config->base_origin, "://") + 3;
     size_t length = length_without_port(ours);
+    struct in6_addr address;
 
+    /* Asked for by its address, the edge was asked for no other site. */
+    if (address_parse(host, &address))
+        return true;
     return length == length_without_port(host) && strncasecmp(ours, host, length) == 0;
 }
 

@@ -13,7 +13,7 @@ acl purgers {
 }
 
 sub vcl_recv {
-    # The host of base_url. Under any other name a link would be neither purged nor counted.
+    # The host of base_url. A copy kept under any other name would not be purged.
     set req.http.Host = "sho.rt";
 
     if (req.method == "PURGE") {

@@ -14,7 +14,8 @@ const config = {
 const site = await startSite({ config });
 const varnish = await startVarnish(site, port);
 
-const visit = (path, options) => request(`${varnish.url}/${path}`, options);
+const visit = (path, { headers, ...options } = {}) =>
+  request(`${varnish.url}/${path}`, { headers: { Host: 'sho.example', ...headers }, ...options });
 const isHit = (reply) => reply.headers['x-varnish'].includes(' ');
 const pending = async () => Number(await site.sql('SELECT count(*) FROM purges'));
 
@@ -123,6 +124,7 @@ test('our format tells prefetches, and hits between a new limit and its purge', 
   const log = await varnish.startLog();
   context.after(log.stop);
   const code = await cachedLink('https://example.com/changing');
+  assert.ok(isHit(await visit(code, { headers: { Host: 'www.sho.example' } })));
   await visit(code, { headers: { 'Sec-Purpose': 'prefetch;prerender' } });
   await site.api('PATCH', `/v1/urls/${code}`, { maxClicks: 100 });
   assert.ok(isHit(await visit(code)));
@@ -133,5 +135,5 @@ test('our format tells prefetches, and hits between a new limit and its purge', 
 
   await site.terse(['ingest', await log.flush()]);
   const stats = await site.stats(code);
-  assert.deepEqual([stats.total, stats.bots], [5, 1]);
+  assert.deepEqual([stats.total, stats.bots], [6, 1]);
 });

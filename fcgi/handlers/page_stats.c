@@ -100,7 +100,7 @@ static const struct err *view_statistics(struct call *call, const struct form *f
     const struct err *err = take_survey(call, form, &survey);
 
     *status = err ? err_table[err->kind].status : 200;
-    if (err_is(err, ERR_INVALID)) {
+    if (err && err->kind == ERR_INVALID) {
         json_set_text(data, "range_error", err->message);
         page_view_typed(form, data);
         err = take_survey(call, &(struct form){ 0 }, &survey);

@@ -219,7 +219,7 @@ static int64_t service_port(const struct url *url)
 bool destination_is_short_link(struct arena *arena, const struct destination *destination,
                                const char *base_url)
 {
-    struct destination base;
+    struct destination base = { "", "" };
     struct url ours;
     struct url theirs;
 

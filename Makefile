@@ -24,11 +24,11 @@ find = $(sort $(shell find $(1) -type f -name '$(2)' 2>/dev/null))
 objects = $(patsubst %.c,$(B)/obj/%.o,$(1))
 
 LIB_SOURCES := $(call find,fcgi/lib,*.c)
-WEB_SOURCES := $(call find,fcgi/http fcgi/handlers,*.c)
+WEB_SOURCES := $(call find,fcgi/http fcgi/handlers fcgi/server,*.c)
 CRON_SOURCES := $(filter-out cron/main.c,$(call find,cron,*.c))
 SOURCES := $(LIB_SOURCES) $(WEB_SOURCES) $(CRON_SOURCES) fcgi/main.c cron/main.c
 QUERIES := $(call find,sql/queries,*.sql)
-ASSETS := $(call find,sql/migrations www,*)
+ASSETS := $(sort $(call find,sql/migrations www docs/examples,*) lighttpd.conf.example)
 
 .PHONY: all clean FORCE
 all: $(B)/terse.fcgi $(B)/terse

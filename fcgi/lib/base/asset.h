@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* A file of www/ or sql/migrations/. */
+/* A file of www/ or sql/migrations/, or an example config. */
 struct asset {
     const char *path; /* "www/static/terse.css" */
     const char *hash; /* 12 hex digits of the content's SHA-256 */

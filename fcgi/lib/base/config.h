@@ -23,7 +23,8 @@ struct config {
     int64_t create_limit, keep_expired_days;
 
     struct address_ranges trusted_proxies;
-    const char *country_database, *country_header;
+    const char *country_database;
+    const char *country_header; /* as its CGI variable: HTTP_CF_IPCOUNTRY */
 
     const char *site_name, *stylesheet;
 
@@ -40,7 +41,10 @@ struct config {
  * the system's. */
 const char *config_locate(struct arena *arena, const char *named);
 
-/* ~/.config/terse/terse.conf, by the user database. */
+/* The home folder, by the user database: mod_fcgid passes no environment. */
+const char *config_home(struct arena *arena);
+
+/* ~/.config/terse/terse.conf */
 const char *config_user_path(struct arena *arena);
 
 /* An error names the file and the line. The strings live as long as the arena. */

@@ -182,3 +182,12 @@ char *text_hex(struct arena *arena, const void *bytes, size_t length)
 {
     return sodium_bin2hex(arena_alloc(arena, 2 * length + 1), 2 * length + 1, bytes, length);
 }
+
+uint64_t text_hash(const void *bytes, size_t length)
+{
+    static const unsigned char key[crypto_shorthash_KEYBYTES];
+    uint64_t hash;
+
+    crypto_shorthash((unsigned char *)&hash, bytes, length, key);
+    return hash;
+}

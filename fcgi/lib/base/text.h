@@ -46,6 +46,9 @@ char *text_percent_decode(struct arena *arena, const char *bytes, size_t length,
 
 char *text_hex(struct arena *arena, const void *bytes, size_t length);
 
+/* A fast hash with no secret: for checksums and tables. */
+uint64_t text_hash(const void *bytes, size_t length);
+
 static inline bool char_is_control(char c)
 {
     return (unsigned char)c < ' ' || c == '\x7f';

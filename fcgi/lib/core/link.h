@@ -13,7 +13,7 @@ struct link {
     enum code_kind kind;
     int64_t id, owner_id;
     const char *long_url; /* NULL in a tombstone */
-    moment starts_at, expires_at;
+    moment starts_at, expires_at, used_up_at;
     int64_t max_clicks;
     bool has_password, forward_query;
     bool blocked;  /* by the blocklist */
@@ -22,7 +22,7 @@ struct link {
     /* From the database only. */
     const char *host, *title, *password_hash;
     struct texts tags;
-    moment created_at, used_up_at;
+    moment created_at;
     int64_t used_clicks, imported_clicks;
     int64_t clicks; /* by people, with the imported ones; see stats_fill_clicks */
 };
@@ -49,6 +49,9 @@ extern const struct err link_unknown;
 
 /* Whether the destination must stay hidden until a click is really made. */
 bool link_is_guarded(const struct link *link);
+
+/* Whether a CDN may keep the redirect of a link that has started. */
+bool link_is_cacheable(const struct link *link);
 
 bool link_may_be_managed(const struct link *link, const struct owner *owner);
 

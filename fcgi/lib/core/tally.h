@@ -6,6 +6,8 @@
  * is a facet's letter and a value: "1999872 p 3 cGB 2 rexample.com 1". */
 #pragma once
 
+#include <stdbool.h>
+
 #include "base/buf.h"
 #include "base/clock.h"
 
@@ -55,6 +57,13 @@ int64_t tally_sum(const struct tally *tally, enum facet facet);
 /* Adds up the quarters of a tally into a summary. */
 void tally_summarize(struct tally *summary, const struct tally *tally);
 
+/* A sorted copy of the entries. Ties go by name. */
+enum tally_order {
+    TALLY_BY_QUARTER,
+    TALLY_LARGEST_FIRST
+};
+struct tally_entry *tally_sorted(const struct tally *tally, enum tally_order order);
+
 /* Keeps the TALLY_REFERRERS_MAX largest referrers, and counts the others as TALLY_OTHER. */
 void tally_bound_referrers(struct tally *tally);
 
@@ -66,4 +75,7 @@ struct tally_reader {
 
 bool tally_next(struct tally_reader *reader);
 void tally_add_text(struct tally *tally, const char *text);
+
+/* The first sorts, so that equal tallies give equal text; the second is faster. */
 void tally_write(const struct tally *tally, struct buf *out);
+void tally_write_entries(const struct tally_entry *entries, size_t count, struct buf *out);

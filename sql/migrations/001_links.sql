@@ -65,9 +65,10 @@ CREATE TABLE blocked_domains (
     domain text COLLATE "C" PRIMARY KEY
 );
 
--- Newly blocked domains whose links cron has still to check once more.
+-- Domains, newly blocked or unblocked, whose links cron has still to check. '' is every domain.
 CREATE TABLE unsettled_blocks (
-    domain text COLLATE "C" NOT NULL
+    domain text COLLATE "C" NOT NULL,
+    due_at timestamptz NOT NULL
 );
 
 -- Sequence numbers do not commit in order, so changes are numbered from this row. The token is
@@ -112,12 +113,13 @@ CREATE INDEX click_receipts_by_age ON click_receipts (at);
 
 -- Shipped, and not yet rolled up.
 CREATE TABLE click_batches (
-    fold    text COLLATE "C" NOT NULL,
-    link_id bigint NOT NULL,
-    clicks  bigint NOT NULL,
-    tally   text NOT NULL
+    fold       text COLLATE "C" NOT NULL,
+    link_id    bigint NOT NULL,
+    clicks     bigint NOT NULL,
+    shipped_at timestamptz NOT NULL DEFAULT now(),
+    tally      text NOT NULL
 );
-CREATE INDEX click_batches_by_fold ON click_batches (fold);
+CREATE INDEX click_batches_by_fold ON click_batches (fold, shipped_at);
 
 CREATE TABLE click_days (
     fold     text COLLATE "C" NOT NULL,

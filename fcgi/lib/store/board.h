@@ -19,8 +19,8 @@ enum counter {
 enum trouble {
     TROUBLE_DATABASE,
     TROUBLE_REPLICA,
-    TROUBLE_CACHE,
     TROUBLE_SPOOL,
+    TROUBLE_SHIPPING,
     TROUBLE_STATE,
     TROUBLE_COUNT
 };
@@ -35,7 +35,7 @@ enum {
     BOARD_ROUTES = 96,
     BOARD_STATUSES = 20,
     BOARD_LATENCIES = 12,
-    BOARD_UNKNOWN_SLOTS = 8192,
+    BOARD_UNKNOWN_SLOTS = 4096,
 };
 
 struct board {
@@ -47,22 +47,29 @@ struct board {
 
     _Atomic int database_state;
     _Atomic int64_t follow_begun_at, followed_at, shipped_at, replica_failed_at;
+    _Atomic int64_t unavailable_logged_at;
     _Atomic int64_t primary_change, primary_wal; /* what a replica must have replayed */
     _Atomic int64_t last_cron;                   /* a moment */
     _Atomic int64_t highest_id;                  /* issued by this host */
 
-    _Atomic uint64_t cache_serial; /* names the cache file in use */
-    _Atomic int64_t cache_length;  /* the most that this file has been seen to hold */
-    _Atomic uint64_t spool_turn;   /* grows when the open segment is closed */
-    _Atomic int64_t spool_bytes;
+    _Atomic uint64_t cache_serial;               /* names the cache file in use */
+    _Atomic int64_t cache_fault, cache_fault_at; /* the last one, so that it is logged once */
+    _Atomic int64_t readers_checked_at;
+    _Atomic uint64_t spool_turn; /* grows when the open segment is closed */
+    _Atomic int64_t spool_bytes, click_lost_at;
 
     /* Indexed by route, whose names a program of another version may number differently. */
     _Atomic uint64_t routes_signature;
     _Atomic uint64_t requests[BOARD_ROUTES][BOARD_STATUSES];
     _Atomic uint64_t latencies[BOARD_LATENCIES], latency_sum;
 
-    _Atomic uint64_t unknown_salt;
-    _Atomic uint64_t unknown[BOARD_UNKNOWN_SLOTS];
+    _Atomic uint64_t metrics_key; /* part of the hash of the admin key that last read them */
+
+    _Atomic int64_t unknown_forgotten_at;
+    struct unknown_slot {
+        _Atomic int64_t asked_at;
+        _Atomic uint64_t check; /* the fold's hash XOR asked_at, so that a torn pair is no match */
+    } unknown[BOARD_UNKNOWN_SLOTS];
 };
 
 void board_count(struct board *board, enum counter counter, uint64_t amount);

@@ -14,6 +14,7 @@ struct click {
 };
 
 enum {
+    CLICK_RECORD_MIN = 30,
     CLICK_RECORD_MAX = 1024
 };
 
@@ -22,3 +23,6 @@ size_t click_encode(const struct click *click, uint8_t record[static CLICK_RECOR
 /* The length of the record that starts at `bytes`, or 0 if no whole, sound one does. The click's
  * strings point into the bytes. */
 size_t click_decode(const uint8_t *bytes, size_t length, struct click *out);
+
+/* Reads a record again that click_decode has passed. */
+struct click click_of_record(const uint8_t *record);

@@ -20,6 +20,9 @@ struct creation {
     const char *owner_key; /* the key of the owner that was made for it, or NULL */
 };
 
+/* Whether this owner, or someone with no key (NULL), may make links here. */
+const struct err *create_check_owner(struct session *session, const struct owner *owner);
+
 const struct err *create_link(struct session *session, const struct creator *creator,
                               const struct draft *draft, struct creation *out);
 

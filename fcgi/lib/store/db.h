@@ -34,6 +34,9 @@ const struct err *db_script(struct session *session, const char *name, const cha
 const struct err *db_begin(struct session *session);
 const struct err *db_end(struct session *session, const struct err *outcome);
 
+/* Whether the last failure was a unique violation or a deadlock: a lost race, worth another try. */
+bool db_lost_race(const struct session *session);
+
 /* COPY ... FROM STDIN, in whatever format the query names. */
 const struct err *db_copy_begin(struct session *session, const struct query *query);
 const struct err *db_copy_send(struct session *session, const char *bytes, size_t length);

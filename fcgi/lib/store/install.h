@@ -13,6 +13,9 @@ struct install {
 /* Costs no query: each connection learns it as it opens. */
 const struct err *install_get(struct session *session, struct install *out);
 
+/* The keyed hash of a text that must not be stored, as a bytea parameter. */
+const struct err *install_hash(struct session *session, const char *text, const char **hash);
+
 /* When `terse cron` last ran to its end on any host; 0 if never. */
 const struct err *install_last_cron(struct session *session, moment *when);
 const struct err *install_note_cron(struct session *session);

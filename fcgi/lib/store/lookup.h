@@ -8,5 +8,11 @@
  * Else ERR_NOT_FOUND. On a session that may not wait, a miss is ERR_DEFERRED with wanted_fold. */
 const struct err *lookup_link(struct session *session, const char *text, struct link *out);
 
-/* Brings many folds into the cache with one query. */
-const struct err *lookup_prefetch(struct session *session, struct texts folds);
+/* Whether the host can answer for a fold without the database. */
+bool lookup_is_known(struct session *session, const char *fold, struct links *family);
+
+/* Reads many folds with one query, and keeps the answers for the host. */
+const struct err *lookup_fetch(struct session *session, struct texts folds, struct links *links);
+
+/* The run of one fold among such links. */
+struct links lookup_family(struct links links, const char *fold);

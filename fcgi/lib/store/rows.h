@@ -5,6 +5,9 @@
 #include "base/clock.h"
 #include "base/text.h"
 
+/* PostgreSQL counts its microseconds from the year 2000. */
+#define POSTGRES_EPOCH (946684800 * SECOND)
+
 struct rows;
 
 /* Steps to the next row; the first call, to the first. */

@@ -10,4 +10,8 @@ const struct err *ship_spool(struct session *session, int64_t patience);
 /* Adds up a run of click_encode's records and writes the sums, in the caller's transaction. */
 const struct err *ship_records(struct session *session, const uint8_t *records, size_t length);
 
+/* The same, adding to `damaged` the stretches of bytes that are no record. */
+const struct err *ship_sums(struct session *session, const uint8_t *records, size_t length,
+                            int64_t *damaged);
+
 const struct err *ship_prune_receipts(struct session *session);

@@ -31,6 +31,9 @@ struct stats {
     struct stats_counts days, countries, devices, browsers, referrers;
 };
 
+/* Ships this host's spool, unless inside a transaction. */
+const struct err *stats_bring_in(struct session *session);
+
 /* Both ship this host's spool first, so they are current. */
 const struct err *stats_of_link(struct session *session, const struct link *link,
                                 const struct stats_range *range, struct stats *out);
@@ -39,8 +42,12 @@ const struct err *stats_of_link(struct session *session, const struct link *link
 const struct err *stats_of_owner(struct session *session, int64_t owner_id,
                                  const struct stats_range *range, struct stats *out);
 
-/* Sets each link's `clicks`, with one query. */
+/* Sets each link's `clicks`, with one query. It too ships the spool first, outside a transaction.
+ */
 const struct err *stats_fill_clicks(struct session *session, struct links links);
+
+/* Deletes the links' statistics. The transaction must hold LOCK_STATISTICS. */
+const struct err *stats_forget(struct session *session, struct links links);
 
 /* An owner's sums are kept like a link's, under this fold and the link id -owner_id. */
 const char *stats_owner_fold(struct arena *arena, int64_t owner_id);

@@ -1,0 +1,1 @@
+SELECT finished_at FROM cron_runs;

@@ -1,0 +1,1 @@
+DELETE FROM limit_turns WHERE ends_at < now();

@@ -1,0 +1,2 @@
+-- Hot.
+SELECT * FROM links WHERE fold = $1;

@@ -1,0 +1,1 @@
+DELETE FROM links WHERE fold = $1 AND code = $2;

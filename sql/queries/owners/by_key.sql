@@ -1,0 +1,2 @@
+-- Hot. $1: the key's hash.
+SELECT * FROM owners WHERE key_hash = $1;

@@ -1,0 +1,1 @@
+SELECT * FROM owners WHERE name = $1;

@@ -1,0 +1,1 @@
+COPY click_totals (fold, link_id, owner_id, clicks, summary) FROM STDIN (FORMAT binary);

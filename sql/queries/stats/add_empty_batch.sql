@@ -1,0 +1,1 @@
+INSERT INTO click_batches (fold, link_id, clicks, tally) VALUES ($1, $2, 0, '');

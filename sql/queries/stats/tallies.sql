@@ -1,0 +1,14 @@
+-- Hot. A link's ($1, $2) tallies for the quarters from $3 up to $4; with $5, its facets of all
+-- time. It is one statement, so that a rollup cannot make it miss a click or see one twice.
+SELECT true AS is_batch, tally AS facets, NULL AS quarters
+  FROM click_batches WHERE fold = $1 AND link_id = $2
+UNION ALL
+SELECT false, summary, NULL FROM click_totals WHERE fold = $1 AND link_id = $2 AND $5::boolean
+UNION ALL
+SELECT false,
+       CASE WHEN $5 THEN NULL
+            WHEN day * 96 >= $3::bigint AND (day + 1) * 96 <= $4::bigint THEN summary
+            ELSE detail END,
+       coalesce(quarters, detail)
+  FROM click_days
+ WHERE fold = $1 AND link_id = $2 AND day BETWEEN $3 / 96 AND ($4 - 1) / 96;

@@ -12,6 +12,7 @@ struct reply {
     const char *cache_control; /* "no-store" unless set */
     struct buf headers, body;
     bool is_begun; /* the head has gone out, and cannot be taken back */
+    bool is_cut_off;
 };
 
 /* Also starts a reply over. */
@@ -27,8 +28,20 @@ void reply_json(struct reply *reply, int status, json_object *value);
 /* An RFC 9457 problem, which the caller owns. */
 json_object *reply_problem(const struct err *err);
 
-/* Sends what there is and empties the body; the top level does the last one. A handler calls it
- * only to stream a large reply. False if the client has gone. */
+/* Sends what there is and empties the body, for a handler that streams a large reply. False if the
+ * client has gone. */
 bool reply_flush(struct reply *reply);
 
+/* For the top level: sends the reply, or the rest of it. */
+void reply_finish(struct reply *reply);
+
+/* The statuses that terse gives, ending in a zeroed row. Any other has the number of the last. */
+struct reply_status {
+    int code;
+    const char *reason;
+};
+
+extern const struct reply_status reply_statuses[];
+
+size_t reply_status_number(int status);
 const char *reply_reason(int status);

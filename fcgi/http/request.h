@@ -30,6 +30,7 @@ struct request {
     bool is_head;
     const char *path;  /* raw, as the client sent it; below the base path once routed */
     const char *query; /* raw; "" if none */
+    bool has_query;    /* even an empty one */
 
     const char *body; /* NUL-terminated, once request_read_body has run */
     size_t body_length;
@@ -44,6 +45,9 @@ const char *request_variable(const struct request *request, const char *name);
 
 bool request_has_body(const struct request *request);
 const struct err *request_read_body(struct request *request, size_t most);
+
+/* Reads and drops the rest of the body. Closing with input unread can lose the reply. */
+void request_drain(struct request *request);
 
 /* Whether the Accept header names this very media type. */
 bool request_accepts(const struct request *request, const char *type);

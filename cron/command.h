@@ -43,3 +43,12 @@ extern const struct command *const command_tables[];
 
 /* An option's value; "" for a flag that is set; NULL if it was not given. */
 const char *command_option(const struct invocation *invocation, const char *name);
+
+/* For main.c and help.c. */
+extern const struct command_option common_options[];
+
+/* The command that the first one or two of the words name, or NULL. */
+const struct command *command_find(struct arena *arena, int argc, char **argv, int *words);
+
+/* Reads the options and operands of invocation->command, which begin at argv[1]. */
+const struct err *command_parse(struct invocation *invocation, int argc, char **argv);

@@ -2,7 +2,6 @@
 #include <fts.h>
 #include <inttypes.h>
 #include <libgen.h>
-#include <linux/magic.h>
 #include <pwd.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -11,18 +10,10 @@
 
 #include "../setup/plan.h"
 #include "exam.h"
-#include "store/board.h"
+#include "store/state.h"
 
 #define SPOOL_TOLERANCE (20 * MINUTE)
 #define MEGABYTE ((int64_t)1 << 20)
-
-static const struct {
-    uint32_t magic;
-    const char *name;
-} network_file_systems[] = {
-    { NFS_SUPER_MAGIC, "NFS" }, { 0xff534d42, "CIFS" },     { 0xfe534d42, "SMB" },
-    { 0x00c36400, "Ceph" },     { AFS_SUPER_MAGIC, "AFS" }, { V9FS_MAGIC, "9P" },
-};
 
 static const char *user_name(struct arena *arena, uid_t uid)
 {
@@ -116,15 +107,10 @@ static void check_file_system(struct exam *exam, const char *path)
 {
     struct statfs system;
 
-    if (statfs(path, &system) != 0)
-        return;
-    for (size_t i = 0; i < COUNT(network_file_systems); i++)
-        if ((uint32_t)system.f_type == network_file_systems[i].magic)
-            exam_fail(exam, "state_dir",
-                      arena_printf(exam->arena, "%s is on %s, where terse runs without its cache",
-                                   path, network_file_systems[i].name),
-                      "set `state_dir` to a folder on a local disk, such as one in /var/tmp.");
-    if ((int64_t)system.f_bavail * system.f_bsize < 16 * MEGABYTE)
+    if (state_is_on_network(path))
+        exam_fail(exam, "state_dir", arena_printf(exam->arena, "%s is on a network file system, where terse runs without its cache", path),
+ "set `state_dir` to a folder on a local disk.");
+    if (statfs(path, &system) == 0 && (int64_t)system.f_bavail * system.f_bsize < 16 * MEGABYTE)
         exam_fail(exam, "state_dir", arena_printf(exam->arena, "the disk of %s is full", path),
                   "free some space. Until then clicks may be lost; redirects go on.");
 }

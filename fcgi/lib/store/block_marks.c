@@ -103,6 +103,14 @@ static const struct err *apply(struct session *session, const struct correction 
     return NULL;
 }
 
+static const struct err *read_page(struct session *session, const char *from, const char *to,
+                                   struct rows **rows)
+{
+    TRY(db_query(session, &Q_BLOCKS_PREFER_INDEX, NO_PARAMS, NULL));
+    return db_query(session, &Q_BLOCKS_HOSTS,
+                    PARAMS(from, to, param_int(session->arena, HOSTS_PER_PAGE)), rows);
+}
+
 /* Reads rows of Q_BLOCKS_HOSTS into `hosts`, and corrects those whose links need it. */
 static const struct err *correct_page(struct session *session, struct rows *rows,
                                       struct texts *hosts, struct marked *marked)
@@ -140,10 +148,10 @@ const struct err *block_marks_correct(struct session *session, const char *domai
     for (bool more = true; more; from = next) {
         struct arena mark = *arena;
         struct texts hosts = { 0 };
-        struct rows *rows;
+        struct rows *rows = NULL;
 
-        TRY(db_query(session, &Q_BLOCKS_HOSTS, PARAMS(from, to, param_int(arena, HOSTS_PER_PAGE)),
-                     &rows));
+        TRY(db_begin(session));
+        TRY(db_end(session, read_page(session, from, to, &rows)));
         TRY(correct_page(session, rows, &hosts, marked));
         more = hosts.count == HOSTS_PER_PAGE;
         if (more)

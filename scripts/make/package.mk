@@ -9,7 +9,7 @@ INSTALL_PREFIX = $(patsubst ~/%,$(HOME)/%,$(PREFIX))
 .PHONY: man install uninstall dist deb bundle
 man: $(MAN_PAGES)
 
-$(B)/man/%: docs/man/% scripts/package/man $(B)/terse docs/configuration.md
+$(B)/man/%: docs/man/% scripts/package/man $(B)/terse $(wildcard docs/*.md)
 	@mkdir -p $(@D)
 	@scripts/package/man $(B)/terse $(VERSION) $< >$@
 

@@ -108,8 +108,11 @@ static void check_file_system(struct exam *exam, const char *path)
     struct statfs system;
 
     if (state_is_on_network(path))
-        exam_fail(exam, "state_dir", arena_printf(exam->arena, "%s is on a network file system, where terse runs without its cache", path),
- "set `state_dir` to a folder on a local disk.");
+        exam_fail(exam, "state_dir",
+                  arena_printf(exam->arena,
+                               "%s is on a network file system, where terse runs without its cache",
+                               path),
+                  "set `state_dir` to a folder on a local disk.");
     if (statfs(path, &system) == 0 && (int64_t)system.f_bavail * system.f_bsize < 16 * MEGABYTE)
         exam_fail(exam, "state_dir", arena_printf(exam->arena, "the disk of %s is full", path),
                   "free some space. Until then clicks may be lost; redirects go on.");

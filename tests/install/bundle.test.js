@@ -20,7 +20,10 @@ import {
 } from '../support/index.js';
 import { assertWorks, make, readSetup, startLighttpd } from './support.js';
 
-const tarball = resolve(ROOT, (await make(['bundle', `B=${BUILD}`])).stdout.trim().split('\n').at(-1));
+const tarball = resolve(
+  ROOT,
+  (await make(['bundle', `B=${BUILD}`])).stdout.trim().split('\n').at(-1),
+);
 
 async function unpack(folder) {
   fs.mkdirSync(folder, { recursive: true });
@@ -89,56 +92,62 @@ async function startNameServer() {
 
 const skip = process.getuid() !== 0 && 'needs root, for chroot';
 
-test('it needs no library, shell or environment, and finds its home and its database', { skip }, async (context) => {
-  const nameServer = await startNameServer();
-  context.after(() => nameServer.close());
-  const { uid, gid } = UNPRIVILEGED;
-  const root = temporaryDirectory('root');
-  await unpack(`${root}/home/alice/terse`);
-  await run('chown', ['-R', `${uid}:${gid}`, `${root}/home/alice`]);
-  fs.mkdirSync(`${root}/etc`);
-  for (const [name, text] of Object.entries({
-    passwd: `alice:x:${uid}:${gid}::/home/alice:/bin/false`,
-    'nsswitch.conf': 'passwd: compat\nhosts: files dns',
-    'resolv.conf': `nameserver ${nameServer.address().address}`,
-  })) {
-    fs.writeFileSync(`${root}/etc/${name}`, `${text}\n`);
-  }
-  const chroot = (await run('sh', ['-c', 'command -v chroot'])).stdout.trim();
-  const inRoot = (variables, program, ...args) => [
-    '-i',
-    ...variables,
-    chroot,
-    `--userspec=${uid}:${gid}`,
-    root,
-    `/home/alice/terse/${program}`,
-    ...args,
-  ];
+test(
+  'it needs no library, shell or environment, and finds its home and its database',
+  { skip },
+  async (context) => {
+    const nameServer = await startNameServer();
+    context.after(() => nameServer.close());
+    const { uid, gid } = UNPRIVILEGED;
+    const root = temporaryDirectory('root');
+    await unpack(`${root}/home/alice/terse`);
+    await run('chown', ['-R', `${uid}:${gid}`, `${root}/home/alice`]);
+    fs.mkdirSync(`${root}/etc`);
+    for (const [name, text] of Object.entries({
+      passwd: `alice:x:${uid}:${gid}::/home/alice:/bin/false`,
+      'nsswitch.conf': 'passwd: compat\nhosts: files dns',
+      'resolv.conf': `nameserver ${nameServer.address().address}`,
+    })) {
+      fs.writeFileSync(`${root}/etc/${name}`, `${text}\n`);
+    }
+    const chroot = (await run('sh', ['-c', 'command -v chroot'])).stdout.trim();
+    const inRoot = (variables, program, ...args) => [
+      '-i',
+      ...variables,
+      chroot,
+      `--userspec=${uid}:${gid}`,
+      root,
+      `/home/alice/terse/${program}`,
+      ...args,
+    ];
 
-  const port = freePort();
-  const url = `http://127.0.0.1:${port}`;
-  const { name, postgres } = await (await sharedPostgres()).createDatabase();
-  const database = `host=database.test port=${postgres.port} user=terse dbname=${name}`;
-  const flags = ['--database', database, '--base-url', url];
-  const { key } = readSetup((await run('env', inRoot([], 'bin/terse', 'setup', ...flags))).stdout);
-  assert.ok(fs.existsSync(`${root}/home/alice/.config/terse/terse.conf`));
+    const port = freePort();
+    const url = `http://127.0.0.1:${port}`;
+    const { name, postgres } = await (await sharedPostgres()).createDatabase();
+    const database = `host=database.test port=${postgres.port} user=terse dbname=${name}`;
+    const flags = ['--database', database, '--base-url', url];
+    const { key } = readSetup(
+      (await run('env', inRoot([], 'bin/terse', 'setup', ...flags))).stdout,
+    );
+    assert.ok(fs.existsSync(`${root}/home/alice/.config/terse/terse.conf`));
 
-  const dir = temporaryDirectory('lighttpd');
-  const backend = inRoot([], 'libexec/terse.fcgi').join(' ');
-  const config = `server.modules = ("mod_fastcgi")
+    const dir = temporaryDirectory('lighttpd');
+    const backend = inRoot([], 'libexec/terse.fcgi').join(' ');
+    const config = `server.modules = ("mod_fastcgi")
     server.bind = "127.0.0.1"
     server.port = ${port}
     server.document-root = "${dir}"
     fastcgi.server = ("/" => (("bin-path" => "/usr/bin/env ${backend}", "max-procs" => 1,
                                "socket" => "${dir}/terse.sock", "check-local" => "disable")))\n`;
-  const server = await startLighttpd({ files: [config], dir, port });
-  context.after(() => server.stop());
-  const { json: link } = await request(`${url}/v1/urls`, { key, json: { longUrl: DESTINATION } });
-  assertRedirect(await request(link.shortUrl));
-  await run('env', inRoot([], 'bin/terse', 'doctor'));
+    const server = await startLighttpd({ files: [config], dir, port });
+    context.after(() => server.stop());
+    const { json: link } = await request(`${url}/v1/urls`, { key, json: { longUrl: DESTINATION } });
+    assertRedirect(await request(link.shortUrl));
+    await run('env', inRoot([], 'bin/terse', 'doctor'));
 
-  const cgi = ['GATEWAY_INTERFACE=CGI/1.1', 'REQUEST_METHOD=GET', `REQUEST_URI=/${link.code}`];
-  const { stdout } = await run('env', inRoot(cgi, 'libexec/terse.fcgi'));
-  assert.ok(stdout.includes(`Location: ${DESTINATION}\r\n`), stdout);
-  assert.ok(fs.existsSync(`${root}/home/alice/.local/state/terse/terse`));
-});
+    const cgi = ['GATEWAY_INTERFACE=CGI/1.1', 'REQUEST_METHOD=GET', `REQUEST_URI=/${link.code}`];
+    const { stdout } = await run('env', inRoot(cgi, 'libexec/terse.fcgi'));
+    assert.ok(stdout.includes(`Location: ${DESTINATION}\r\n`), stdout);
+    assert.ok(fs.existsSync(`${root}/home/alice/.local/state/terse/terse`));
+  },
+);

@@ -7,7 +7,8 @@ import { BUILD, newDatabase, run, temporaryDirectory, UNPRIVILEGED } from '../su
 import { assertWorks, filesIn, readSetup, setUp, startLighttpd } from './support.js';
 
 const programs = temporaryDirectory('programs');
-for (const name of ['terse', 'terse.fcgi']) fs.copyFileSync(`${BUILD}/${name}`, `${programs}/${name}`);
+for (const name of ['terse', 'terse.fcgi'])
+  fs.copyFileSync(`${BUILD}/${name}`, `${programs}/${name}`);
 const TERSE = `${programs}/terse`;
 
 const modeOf = (path) => fs.statSync(path).mode & 0o777;

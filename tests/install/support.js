@@ -40,7 +40,9 @@ export async function setUp(terse, dir, args, options) {
 
 /** Starts lighttpd on the printed configuration, kept to loopback and to the install's folder. */
 export function startLighttpd({ files: [printed], dir, port }) {
-  let config = printed.replace('0.0.0.0', '127.0.0.1').replace(/\/run\/lighttpd|\/var\/www\/html/g, dir);
+  let config = printed
+    .replace('0.0.0.0', '127.0.0.1')
+    .replace(/\/run\/lighttpd|\/var\/www\/html/g, dir);
   config = config.replace(/^server\.(user|group)name = "www-data"/gm, '');
   fs.writeFileSync(`${dir}/lighttpd.conf`, config);
   const args = ['-D', '-f', `${dir}/lighttpd.conf`];

@@ -5,14 +5,7 @@ import http from 'node:http';
 import { test } from 'node:test';
 
 import { assertRedirect, assertStatus, DESTINATION, statsReach } from '../http/expect.js';
-import {
-  inParallel,
-  ROOT,
-  run,
-  sharedPostgres,
-  startSite,
-  waitUntil,
-} from '../support/index.js';
+import { inParallel, ROOT, run, sharedPostgres, startSite, waitUntil } from '../support/index.js';
 
 /** Runs the block of shell commands that follows a heading of the page. */
 async function followManual(site, heading) {

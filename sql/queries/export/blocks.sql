@@ -1,0 +1,1 @@
+SELECT domain FROM blocked_domains ORDER BY domain;

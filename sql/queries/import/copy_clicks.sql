@@ -1,0 +1,1 @@
+COPY click_batches (fold, link_id, clicks, tally) FROM STDIN (FORMAT binary);

@@ -1,0 +1,2 @@
+-- $1: folds.
+SELECT * FROM links WHERE fold = ANY ($1::text[]);

@@ -3,8 +3,8 @@
 SELECT schema_version, counter.number AS change,
        (SELECT token FROM changes WHERE number = counter.number) AS token,
        (SELECT token FROM changes WHERE number = $1) AS mark_token,
-       EXISTS (SELECT FROM links WHERE fold = $2 AND id = $3::bigint) AS has_newest,
-       EXISTS (SELECT FROM links WHERE fold = $4 AND id = $5::bigint) AS has_elder,
+       EXISTS (SELECT 1 FROM links WHERE fold = $2 AND id = $3::bigint) AS has_newest,
+       EXISTS (SELECT 1 FROM links WHERE fold = $4 AND id = $5::bigint) AS has_elder,
        CASE WHEN NOT pg_is_in_recovery() THEN (pg_current_wal_flush_lsn() - '0/0')::bigint END AS wal,
        coalesce((SELECT finished_at FROM cron_runs), install.created_at) AS last_cron
   FROM install, change_counter AS counter;

@@ -57,6 +57,7 @@ int main(void)
     nfds_t count = 1;
 
     (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGTERM, SIG_DFL); /* mod_fcgid has it ignored */
     for (;;) {
         bool keeps_some = count > 1;
 

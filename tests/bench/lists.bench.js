@@ -72,13 +72,7 @@ export default {
       [`/v1/urls/${CODE}`],
     ]),
 
-  pages: () =>
-    compareLinks([
-      ['/'],
-      ['/-/links'],
-      ['/-/links?q=absent', SEARCH],
-      [`/${CODE}+`],
-    ]),
+  pages: () => compareLinks([['/'], ['/-/links'], ['/-/links?q=absent', SEARCH], [`/${CODE}+`]]),
 
   async statistics() {
     const sites = [await siteWithClicks(FEW_CLICKS), await siteWithClicks(MANY_CLICKS)];

@@ -28,7 +28,10 @@ const assertOutlastsOutage = (site) => duringOutage(site, () => assertAllOpen(si
 for (const command of ['warm', 'cron']) {
   test(`after terse ${command}, links that nobody has opened outlast an outage`, async (context) => {
     const site = await seededSite(context, LINKS, { postgres });
-    await site.api('DELETE', `/v1/urls/${(await site.create({ longUrl: 'a.example', customAlias: 'gone' })).code}`);
+    await site.api(
+      'DELETE',
+      `/v1/urls/${(await site.create({ longUrl: 'a.example', customAlias: 'gone' })).code}`,
+    );
     await site.terse([command]);
     await duringOutage(site, async () => {
       await assertAllOpen(site);

@@ -52,7 +52,10 @@ for (const maxProcs of [1, 4]) {
     for (const { index, outcome } of visits.results) {
       const counted = clicks.get(seededCode(index + 1)) ?? 0;
       // A visitor whose reply was cut off may or may not have been counted.
-      assert.ok(outcome === 'right' ? counted === 1 : counted <= 1, `${outcome}: ${counted} clicks`);
+      assert.ok(
+        outcome === 'right' ? counted === 1 : counted <= 1,
+        `${outcome}: ${counted} clicks`,
+      );
     }
     const stored = await site.rows('SELECT code, long_url FROM links WHERE host = $$example.com$$');
     const destinations = new Map(stored.map((link) => [link.code, link.long_url]));

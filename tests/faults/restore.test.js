@@ -42,7 +42,9 @@ const BACKUPS = {
 async function createMany(site, thousands) {
   await waitUntil(() => site.create('https://example.com/'));
   const links = Array.from({ length: 1000 }, (_, i) => ({ longUrl: `https://example.com/${i}` }));
-  const replies = await inParallel(thousands, 2, () => site.api('POST', '/v1/urls/batch', { links }));
+  const replies = await inParallel(thousands, 2, () =>
+    site.api('POST', '/v1/urls/batch', { links }),
+  );
   return replies.flatMap((reply) => reply.json.results.map(({ code }) => code));
 }
 

@@ -137,7 +137,10 @@ export const cacheFiles = (site) => filesIn(site.stateDir, /^cache-\d+-\d+$/);
 export const spoolFiles = (site) => filesIn(`${site.stateDir}/spool`, /^open$|\.clicks$/);
 
 export function bytesIn(paths) {
-  return paths.reduce((sum, path) => sum + (statSync(path, { throwIfNoEntry: false })?.size ?? 0), 0);
+  return paths.reduce(
+    (sum, path) => sum + (statSync(path, { throwIfNoEntry: false })?.size ?? 0),
+    0,
+  );
 }
 
 /** Runs `work` while the site's own cluster is stopped. */

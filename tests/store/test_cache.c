@@ -79,7 +79,8 @@ static void a_cached_spelling_does_not_hide_another(void **state)
 {
     (void)state;
     sql("INSERT INTO links (fold, spelling, code, kind, owner_id, long_url) VALUES "
-        "('abc', 'abc', 'abc', 'i', 1, '" DESTINATION "'), ('abc', 'ABC', 'ABC', 'i', 1, '" OTHER "')");
+        "('abc', 'abc', 'abc', 'i', 1, '" DESTINATION "'), ('abc', 'ABC', 'ABC', 'i', 1, '" OTHER
+        "')");
     assert_string_equal(visit(here, "abc"), DESTINATION);
     assert_string_equal(visit_cached(here, "ABC"), OTHER);
     assert_string_equal(visit_cached(here, "Abc"), "not_found");
@@ -111,7 +112,8 @@ static const char *change(struct host *host, const char *alias, const char *befo
 
     if (text_equals(before, "not_found")) {
         draft.alias = alias;
-        assert_ok(create_link(on, &(struct creator){ .owner = &ann }, &draft, &(struct creation){ 0 }));
+        assert_ok(
+            create_link(on, &(struct creator){ .owner = &ann }, &draft, &(struct creation){ 0 }));
         return draft.long_url;
     }
     if (text_equals(before, "gone")) {

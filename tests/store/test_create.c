@@ -134,7 +134,9 @@ static void an_idempotency_key_is_one_owners(void **state)
 {
     const struct draft draft = { .long_url = DESTINATION };
     struct owner bob = make_owner("bob", false);
-    const struct creator creators[] = { { &ann, NULL, "k" }, { &ann, NULL, "k" }, { &bob, NULL, "k" } };
+    const struct creator creators[] = { { &ann, NULL, "k" },
+                                        { &ann, NULL, "k" },
+                                        { &bob, NULL, "k" } };
     struct creation made[COUNT(creators)] = { 0 };
 
     (void)state;

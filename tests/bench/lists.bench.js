@@ -16,7 +16,7 @@ const CODE = seededCode(1);
 const SAME = [3, 1.2];
 const SEARCH = [10];
 
-/** A row is [path, goals, the key's name]. A path may be a function of the site. */
+/** A row is [path, goals, the key's name]. CURSOR stands for that of the 500th link. */
 async function compare(sites, rows, { size, against }) {
   for (const [path, atMost = SAME, keyName = 'ownerKey'] of rows) {
     const timeOn = (site) => () => {
@@ -72,12 +72,32 @@ export default {
       [`/v1/urls/${CODE}`],
     ]),
 
-  pages: () => compareLinks([['/'], ['/-/links'], ['/-/links?q=absent', SEARCH], [`/${CODE}+`]]),
+  pages: () =>
+    compareLinks([
+      ['/'],
+      ['/-/links'],
+      ['/-/links', SAME, 'adminKey'],
+      ['/-/links?tag=absent'],
+      ['/-/links?q=absent', SEARCH],
+      [`/-/link?code=${CODE}`],
+      [`/-/edit?code=${CODE}`],
+      ['/-/overview'],
+      ['/-/account'],
+      ['/-/reports', SAME, 'adminKey'],
+      ['/-/blocklist', SAME, 'adminKey'],
+      [`/${CODE}+`],
+    ]),
 
   async statistics() {
     const sites = [await siteWithClicks(FEW_CLICKS), await siteWithClicks(MANY_CLICKS)];
     const stats = `/v1/urls/${CODE}/stats`;
-    const rows = [[stats], [`${stats}?tz=Asia/Kolkata`], [`${stats}?from=${lastYear}`]];
+    const rows = [
+      [stats],
+      [`${stats}?tz=Asia/Kolkata`],
+      [`${stats}?from=${lastYear}`],
+      [`/-/link?code=${CODE}`],
+      ['/-/overview'],
+    ];
     const size = `${figure(MANY_CLICKS)} clicks`;
     await compare(sites, rows, { size, against: `with ${figure(FEW_CLICKS)}` });
   },

@@ -64,7 +64,7 @@ for (const maxProcs of [1, 4]) {
 }
 
 for (const [moment, trap] of [
-  ['before', { after: 'INTO click_batches' }],
+  ['before', { after: 'COPY click_batches' }],
   ['just after', { after: 'COMMIT' }],
 ]) {
   test(`kill -9 ${moment} the commit of shipped clicks counts them once`, async (context) => {
@@ -136,7 +136,7 @@ test('on SIGTERM a request under way is answered, and the clicks are shipped', a
 test('SIGTERM ends the process within 3 s though the database is silent', async (context) => {
   const site = await seededSite(context, 51, { start: false, server: 'nginx' });
   const relay = await startRelayed(context, site);
-  const held = relay.hold({ after: 'INTO click_batches' });
+  const held = relay.hold({ after: 'COPY click_batches' });
   await assertAllOpen(site, 50);
   await held;
   relay.hold({ after: 'SELECT' });

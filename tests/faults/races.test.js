@@ -107,12 +107,12 @@ test('1,000 requests at once for an uncached code cost about one query', async (
   const visits = Promise.all(Array.from({ length: 1000 }, () => outcomeOf(site, 1)));
   const { release } = await held;
   await sleep(200); // The rest pile up behind the slow answer.
-  const queries = () => relay.asked(seededCode(1).toLowerCase());
+  const queries = () => relay.asked(`{"${seededCode(1).toLowerCase()}"}`);
   assert.equal(queries(), 1);
   release();
 
   assert.deepEqual(tally(await visits), { right: 1000 });
-  assert.ok(relay.asked('FROM links') <= 4, `${relay.asked('FROM links')} queries`);
+  assert.equal(queries(), 1);
 });
 
 test('a scan of random codes grows neither cache nor memory', async (context) => {

@@ -2,6 +2,7 @@
 
 #include <grp.h>
 #include <libgen.h>
+#include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
@@ -83,6 +84,9 @@ const struct err *plan_set_user(struct arena *arena, struct plan *plan, const ch
     plan->user = name;
     plan->uid = account->pw_uid;
     plan->gid = account->pw_gid;
+
+    const struct group *group = getgrgid(plan->gid);
+    plan->group = group ? arena_strdup(arena, group->gr_name) : name;
     return NULL;
 }
 

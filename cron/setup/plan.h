@@ -1,7 +1,7 @@
 /* What `terse setup` has been told, or has worked out, about the install. */
 #pragma once
 
-#include <pwd.h>
+#include <sys/types.h>
 
 #include "base/err.h"
 
@@ -14,6 +14,7 @@ struct plan {
     const struct server *server;
 
     const char *user; /* whom root sets up for, or NULL for the caller itself */
+    const char *group;
     uid_t uid;
     gid_t gid;
 };

@@ -101,6 +101,8 @@ const char *stanza_fill(struct arena *arena, const char *asset, const struct pla
           needs_naming(arena, plan)
               ? arena_printf(arena, "SetEnv TERSE_CONFIG \"%s\"", plan->config_path)
               : NULL },
+        { "groupname = \"www-data\"",
+          plan->user ? arena_printf(arena, "groupname = \"%s\"", plan->group) : NULL },
         { "www-data", plan->user },
         { "sho.rt", arena_strndup(arena, authority, (size_t)(host_end - authority)) },
         { "server.port = 80", arena_printf(arena, "server.port = %s", port) },

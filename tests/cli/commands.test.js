@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 
-import { assertRedirect, assertStatus, DESTINATION } from '../http/expect.js';
+import { assertRedirect, assertStatus, DESTINATION, sleepUntil, soon } from '../http/expect.js';
 import { inParallel, run, startSite } from '../support/index.js';
 
 const site = await startSite({ config: { keep_expired_days: 0 } });
@@ -103,11 +103,13 @@ test('release frees a deleted code, and no other', async () => {
 });
 
 test('expire, twice at once, leaves tombstones of the expired links alone', async () => {
-  const links = await inParallel(20, 4, (i) =>
-    site.create({ longUrl: `https://expiring.example/${i}`, expiresAt: '2099-01-01' }),
-  );
-  await site.sql(`UPDATE links SET expires_at = now() - interval '1 hour'
-                   WHERE long_url ~ 'expiring.example/1?[02468]$'`);
+  const expiresAt = soon(2000);
+  const drafts = Array.from({ length: 20 }, (_, i) => ({
+    longUrl: 'https://expiring.example/',
+    expiresAt: i % 2 ? '2099-01-01' : expiresAt,
+  }));
+  const links = (await site.api('POST', '/v1/urls/batch', { links: drafts })).json.results;
+  await sleepUntil(expiresAt);
   await together(2, ['expire']);
 
   assert.equal(await site.sql("SELECT count(*) FROM links WHERE host = 'expiring.example'"), '10');

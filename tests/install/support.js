@@ -17,13 +17,13 @@ export async function filesIn(dir) {
 
 /** The parts of what `terse setup` printed. */
 export function readSetup(text) {
-  const files = text.matchAll(/^Save as (.*):\n\n-+\n(.*?)^-+$/gms);
+  const files = text.matchAll(/^Save as [^\n]*\n\n-+\n(.*?)^-+$/gms);
   return {
     text,
     key: /admin key.*\n\n +(\S+)/.exec(text)?.[1],
     crontab: /^ +\* \* \* \* \* (.*)/m.exec(text)[1],
     doctor: /^ +(.* doctor.*)/m.exec(text)[1],
-    files: [...files].map(([, , content]) => content),
+    files: [...files].map(([, content]) => content),
   };
 }
 

@@ -19,7 +19,8 @@ static enum edge_mark mark_of(const char *cache_control)
 
 static bool is_prefetch(const char *purpose)
 {
-    return purpose && (strcasestr(purpose, "prefetch") || strcasestr(purpose, "preview"));
+    return purpose && (strcasestr(purpose, "prefetch") || strcasestr(purpose, "prerender") ||
+                       strcasestr(purpose, "preview"));
 }
 
 /* Cuts the field in quotes at the cursor, and steps over it. Escapes stay as they are: none can be

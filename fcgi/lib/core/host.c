@@ -113,7 +113,10 @@ const struct err *host_parse(struct arena *arena, const char *input, size_t leng
 
     const char *cause = idn_to_ascii(arena, name, &name);
     if (cause)
-        return refuse(arena, cause);
+        return err_new(arena, ERR_INVALID,
+                       "The host is not a valid international name (%s). If a browser opens it, "
+                       "give it in its xn-- form.",
+                       cause);
     if (!*name)
         return refuse(arena, "it is empty");
     if (text_has_control(name))

@@ -97,6 +97,8 @@ static const struct err *read_body(struct call *call)
 const struct err *dispatch_run(struct call *call)
 {
     TRY(call->refusal);
+    if (!(call->route->flags & ROUTE_QUICK))
+        TRY(request_check_forwarding(&call->request, call->config->trusted_proxies));
 
     bool is_large = call->route->flags & ROUTE_LARGE_BODY;
 

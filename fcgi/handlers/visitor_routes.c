@@ -92,16 +92,31 @@ static bool leave_to_edge(struct call *call, const struct link *link)
     return true;
 }
 
+static const struct err *find_location(const struct call *call, const struct link *link,
+                                       const char **location)
+{
+    *location = link->long_url;
+    if (!link->forward_query || !*call->request.query)
+        return NULL;
+    *location = destination_add_query(call->arena, link->long_url, call->request.query);
+    if (text_equals(*location, link->long_url))
+        return err_new(call->arena, ERR_INVALID,
+                       "The query is too long to add to this link's destination.");
+    return NULL;
+}
+
 static const struct err *send_on(struct call *call, struct link *link, struct agent agent)
 {
-    if (link->max_clicks)
+    const char *location;
+
+    TRY(find_location(call, link, &location));
+    if (link->max_clicks) {
         TRY(gate_use_click(&call->session, link));
+        TRY(find_location(call, link, &location)); /* as the database has it now */
+    }
     if (!leave_to_edge(call, link))
         count_click(call, link, agent);
-    reply_redirect(&call->reply, call->request.method == HTTP_GET ? 302 : 303,
-                   link->forward_query && *call->request.query
-                       ? destination_add_query(call->arena, link->long_url, call->request.query)
-                       : link->long_url);
+    reply_redirect(&call->reply, call->request.method == HTTP_GET ? 302 : 303, location);
     return NULL;
 }
 

@@ -6,23 +6,30 @@
 #include "base/buf.h"
 #include "base/text.h"
 
-const char *request_variable(const struct request *request, const char *name)
+static const char *find_variable(const struct request *request, const char *name, bool *is_doubled)
 {
     size_t length = strlen(name);
     const char *found = NULL;
 
+    *is_doubled = false;
     for (char *const *variable = request->variables; *variable; variable++) {
         if (**variable != *name || strncmp(*variable, name, length) != 0 ||
-            (*variable)[length] != '=')
+            (*variable)[length] != '=' || !(*variable)[length + 1])
             continue;
         const char *value = *variable + length + 1;
-        /* Servers do repeat some of their own variables. */
-        if (found && *value && strcmp(found, value) != 0 && text_starts_with(name, "HTTP_"))
-            return NULL;
-        if (*value)
-            found = value;
+        *is_doubled = *is_doubled || (found && strcmp(found, value) != 0);
+        found = value;
     }
     return found;
+}
+
+const char *request_variable(const struct request *request, const char *name)
+{
+    bool is_doubled;
+    const char *value = find_variable(request, name, &is_doubled);
+
+    /* Servers do override some of their own variables that way. */
+    return is_doubled && text_starts_with(name, "HTTP_") ? NULL : value;
 }
 
 static enum method read_method(const char *name)
@@ -159,6 +166,20 @@ bool request_is_proxied(const struct request *request, struct address_ranges pro
 
     struct in6_addr peer = peer_address(request);
     return address_in_ranges(&peer, proxies);
+}
+
+const struct err *request_check_forwarding(const struct request *request,
+                                           struct address_ranges proxies)
+{
+    bool is_doubled = false;
+
+    if (request_is_proxied(request, proxies))
+        find_variable(request, "HTTP_X_FORWARDED_FOR", &is_doubled);
+    if (is_doubled)
+        return err_new(
+            request->arena, ERR_INVALID,
+            "X-Forwarded-For came in two spellings. Leave out the one with underscores.");
+    return NULL;
 }
 
 struct in6_addr request_client(const struct request *request, struct address_ranges proxies)

@@ -58,5 +58,9 @@ const char *request_cookie(const struct request *request, const char *name);
 /* Whether the peer is a trusted proxy, whose headers may be believed. */
 bool request_is_proxied(const struct request *request, struct address_ranges proxies);
 
+/* Refuses a request whose client cannot be told, because it forged a second header. */
+const struct err *request_check_forwarding(const struct request *request,
+                                           struct address_ranges proxies);
+
 /* The visitor: the peer, or the nearest address in X-Forwarded-For that is no trusted proxy. */
 struct in6_addr request_client(const struct request *request, struct address_ranges proxies);

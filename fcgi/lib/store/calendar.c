@@ -25,7 +25,7 @@ const struct err *calendar_read(struct session *session, const struct stats_rang
                                 struct calendar *out)
 {
     struct arena *arena = session->arena;
-    const char *zone = text_is_empty(range->zone) ? "UTC" : range->zone;
+    const char *zone = text_is_empty(range->zone) ? "UTC" : zones_unambiguous(range->zone);
     const char *from;
     const char *to;
     struct rows *rows;

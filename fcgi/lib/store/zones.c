@@ -6,31 +6,43 @@
 
 #define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 
-enum {
-    ZONE_MAX = 64
-};
-
-/* PostgreSQL would also take abbreviations and POSIX rules, such as CET and UTC+5, and read them
- * otherwise than people mean them. Its list of names takes too long to ask for. */
-static bool is_shaped_like_a_name(const char *zone)
+const char *zones_unambiguous(const char *zone)
 {
-    size_t letters = strspn(zone, LETTERS "/_-");
+    static const char *const links[][2] = {
+        { "CET", "Europe/Brussels" },
+        { "MET", "Europe/Brussels" },
+        { "EET", "Europe/Athens" },
+        { "WET", "Europe/Lisbon" },
+    };
 
-    if (text_starts_with(zone, "Etc/GMT"))
-        letters += strspn(zone + letters, "+0123456789");
-    return strchr(zone, '/') && !zone[letters] && letters <= ZONE_MAX;
+    for (size_t i = 0; i < COUNT(links); i++)
+        if (strcasecmp(zone, links[i][0]) == 0)
+            return links[i][1];
+    return zone;
+}
+
+/* PostgreSQL would also take abbreviations and POSIX rules, such as PDT and UTC+5, and read them
+ * otherwise than people mean them. Only its list of names rules them out, but that is slow to make,
+ * so a name of the shape Area/City, which can be neither, is simply tried. */
+static const struct err *look_up(struct session *session, const char *zone, int64_t *matches)
+{
+    if (zone[strspn(zone, LETTERS "0123456789/_+-")])
+        return NULL;
+    if (!strchr(zone, '/') || zone[strspn(zone, LETTERS "/_-")])
+        return db_count(session, &Q_STATS_FIND_ZONE, PARAMS(zone), matches);
+
+    const struct err *err = db_count(session, &Q_STATS_TRY_ZONE, PARAMS(zone), matches);
+    return text_equals(session->sqlstate, "22023") ? NULL : err;
 }
 
 const struct err *zones_check(struct session *session, const char *zone)
 {
-    if (strcasecmp(zone, "UTC") == 0 || strcasecmp(zone, "GMT") == 0)
-        return NULL;
-    if (is_shaped_like_a_name(zone)) {
-        const struct err *err = db_query(session, &Q_STATS_CHECK_ZONE, PARAMS(zone), NULL);
+    int64_t matches = strcasecmp(zone, "UTC") == 0;
 
-        if (!err || !text_equals(session->sqlstate, "22023"))
-            return err;
-    }
+    if (!matches)
+        TRY(look_up(session, zone, &matches));
+    if (matches)
+        return NULL;
     return err_in_field(
         session->arena, "tz",
         err_new(session->arena, ERR_INVALID,

@@ -171,6 +171,10 @@ void page_chart_view(struct arena *arena, const struct stats *stats, json_object
     json_set_text(view, "total", page_count(arena, total));
     json_set_text(view, "bots", page_count(arena, stats->bots));
     json_set_text(chart, "period", is_weekly ? "week" : "day");
+    json_set_text(
+        chart, "span",
+        arena_printf(arena, "%s to %s", spell_date(arena, stats->days.items[0].name, true),
+                     spell_date(arena, stats->days.items[stats->days.count - 1].name, true)));
     json_set_bool(chart, "is_weekly", is_weekly);
     view_bars(arena, is_weekly ? by_week(arena, stats->days) : stats->days, is_weekly, chart);
     if (!total)

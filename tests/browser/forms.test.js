@@ -30,6 +30,14 @@ function fieldsOf(html) {
   );
 }
 
+/** A click with a referrer that no request could have left: the pages must not count on that. */
+function storeReferrer(code, referrer) {
+  const tally = [Math.floor(Date.now() / 900_000), 'p', 1, `r${referrer}`, 1].join('\t');
+  return site.sql(`
+    INSERT INTO click_batches (fold, link_id, clicks, tally)
+    SELECT fold, id, 1, $text$${tally}\n$text$ FROM links WHERE code = $text$${code}$text$`);
+}
+
 test('a private site asks for a key, and makes nothing without one', async () => {
   const home = await site.request('/');
   assert.equal(home.status, 200);
@@ -178,7 +186,8 @@ test('markup stays text on every page, whatever the code is spelled with', async
   await site.terse(['import', file, '--owner', 'admin', '--yes']);
   const query = new URLSearchParams({ code });
   await site.request(`/-/report?${query}`, { form: { reason: markup } });
-  await site.visit(code, { headers: { Referer: `https://${markup}/` } });
+  await site.visit(code);
+  await storeReferrer(code, markup);
 
   const typed = encodeURIComponent(markup);
   const pages = ['link', 'edit', 'delete', 'report'].map((name) => `/-/${name}?${query}`);
@@ -201,12 +210,12 @@ test('markup stays text on every page, whatever the code is spelled with', async
 
 test('the CSV has every day, and no cell that runs as a formula', async () => {
   const { code } = await site.create('example.com/csv');
-  await site.visit(code, { headers: { Referer: 'https://-2-3.example/' } });
+  await site.visit(code, { headers: { Referer: 'https://=1+1/' } });
+  await storeReferrer(code, '=2+2');
   const { text, headers } = await get(`/-/link.csv?code=${code}&days=7`);
   assert.match(headers['content-disposition'], /^attachment/);
-  assert.equal(text.match(/^"?day/gm).length, 7);
-  assert.match(text, /'-2-3\.example"?,"?1/);
-  assert.match((await get('/-/overview.csv')).text, /'-2-3\.example/);
+  assert.equal(text.match(/^"day"/gm).length, 7);
+  assert.deepEqual(text.match(/^"referrer".*/gm), [`"referrer","'=2+2",1`]);
 });
 
 test('lists come in pages that keep their filter', async () => {

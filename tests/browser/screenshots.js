@@ -7,7 +7,7 @@ import { DESKTOP, launchBrowser, PHONE, Tab } from './browser.js';
 const LINKS = [
   ['handbook', 'https://wiki.example.org/people/handbook', 'Staff handbook', 2, { password: 'x' }],
   ['', 'https://example.org/maps/place/51.5072,-0.1276,15z?entry=share', '', 1],
-  ['tickets', 'https://tickets.example.com/e/open-day', 'Open day', 9, { maxClicks: 500 }],
+  ['tickets', 'https://tickets.example.com/e/open-day', 'Open day', 9, { expiresAt: '2099-05-01' }],
   ['survey', 'https://forms.example.net/d/1FAIpQLSe', 'Reader survey', 5, { tags: ['letter'] }],
   [
     'spring',
@@ -24,13 +24,13 @@ const SHARES = {
   cGB: 0.41,
   cDE: 0.27,
   cIN: 0.19,
-  cBR: 0.13,
+  cBR: 0.135,
   wChrome: 0.52,
   wSafari: 0.33,
-  wFirefox: 0.15,
+  wFirefox: 0.155,
   dmobile: 0.58,
   ddesktop: 0.36,
-  dtablet: 0.06,
+  dtablet: 0.065,
   b: 0.12,
 };
 const PAGES = {
@@ -97,7 +97,7 @@ for (const [name, path] of Object.entries(PAGES)) {
 
 const readme = await Tab.open(browser, site, {
   extraHTTPHeaders,
-  viewport: { width: 1100, height: 1000 },
+  viewport: { width: 1100, height: 1010 },
   deviceScaleFactor: 1.5,
 });
 await readme.go(PAGES.link);

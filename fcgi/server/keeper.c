@@ -4,7 +4,9 @@
 #include "base/thread.h"
 #include "store/board.h"
 #include "store/follow.h"
+#include "store/limits.h"
 #include "store/losses.h"
+#include "store/rollup.h"
 #include "store/ship.h"
 #include "store/spool.h"
 
@@ -16,8 +18,11 @@ enum {
     SHIP_EVERY = 3000,
     SHIP_PATIENCE = 60 * 1000,
     WRITERS_PATIENCE = 5 * TICK,
+    STAND_IN_EVERY = 5 * 60 * 1000,
     OUTAGE_SEGMENT_BYTES = 4 * 1024 * 1024,
 };
+
+#define CRON_OVERDUE HOUR
 
 static void *follow(void *argument)
 {
@@ -39,6 +44,26 @@ static void *follow(void *argument)
     return NULL;
 }
 
+/* Statistics read every batch that is not rolled up, so without cron they would slow to a halt. */
+static const struct err *stand_in_for_cron(struct session *session)
+{
+    struct board *board = session->store->board;
+    int64_t clicks;
+
+    if (!board->last_cron || session->now - board->last_cron < CRON_OVERDUE ||
+        !board_claim(&board->stood_in_at, STAND_IN_EVERY))
+        return NULL;
+    TRY(limits_prune(session));
+    return rollup_run(session, &clicks);
+}
+
+static const struct err *ship_and_report(struct session *session)
+{
+    TRY(ship_spool(session, WRITERS_PATIENCE));
+    TRY(losses_report(session));
+    return stand_in_for_cron(session);
+}
+
 static void ship_once(struct store *store, int64_t deadline)
 {
     struct arena arena = { 0 };
@@ -47,8 +72,8 @@ static void ship_once(struct store *store, int64_t deadline)
 
     if (store->board->database_state != DATABASE_UP)
         spool_close(store->spool, &arena, OUTAGE_SEGMENT_BYTES);
-    else if (!(err = ship_spool(&session, WRITERS_PATIENCE)))
-        err = losses_report(&session);
+    else
+        err = ship_and_report(&session);
 
     if (err_is(err, ERR_INTERNAL))
         board_trouble(store->board, TROUBLE_SHIPPING,

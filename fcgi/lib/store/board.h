@@ -47,7 +47,7 @@ struct board {
 
     _Atomic int database_state;
     _Atomic int64_t follow_begun_at, followed_at, shipped_at, replica_failed_at;
-    _Atomic int64_t unavailable_logged_at;
+    _Atomic int64_t unavailable_logged_at, stood_in_at;
     _Atomic int64_t primary_change, primary_wal; /* what a replica must have replayed */
     _Atomic int64_t last_cron;                   /* a moment */
     _Atomic int64_t highest_id;                  /* issued by this host */

@@ -13,6 +13,7 @@
 
 enum {
     BATCH_ROWS = 2000,
+    WEB_BATCH_ROWS = 200, /* that process must stay small */
     SHORT_DETAIL = 400
 };
 
@@ -238,12 +239,13 @@ static const struct err *conclude(struct batch *batch)
 static const struct err *roll_batch(struct batch *batch, struct buf *cursor)
 {
     struct session *session = batch->session;
+    int64_t size = session->store->role == STORE_WEB ? WEB_BATCH_ROWS : BATCH_ROWS;
     struct rows *last;
     struct rows *rows;
 
     TRY(db_lock(session, LOCK_STATISTICS));
     TRY(db_query(session, &Q_ROLLUP_BOUND,
-                 PARAMS(buf_text(cursor), param_int(session->arena, BATCH_ROWS),
+                 PARAMS(buf_text(cursor), param_int(session->arena, size),
                         param_time(session->arena, batch->until)),
                  &last));
     if (!rows_next(last)) {

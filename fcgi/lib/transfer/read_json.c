@@ -279,13 +279,16 @@ static const struct err *recognise(struct json_reader *json, struct arena *arena
 
 bool reader_is_json(struct input *input)
 {
-    const char *start = "";
+    while (input_next(input)) {
+        const char *start = input->text + strspn(input->text, " \t\n");
 
-    while ((!*start || text_starts_with(start, "//") || text_starts_with(start, "```")) &&
-           input_next(input))
-        start = input->text + strspn(input->text, " \t\n");
-    /* A title above a table may start with a bracket too. */
-    return *start == '{' || (*start == '[' && strchr("{[]\n", start[1 + strspn(start + 1, " ")]));
+        /* A title above a table may start with a bracket too. */
+        if (*start == '[')
+            return strchr("{[]\n", start[1 + strspn(start + 1, " ")]) != NULL;
+        if (*start && !text_starts_with(start, "//") && !text_starts_with(start, "```"))
+            return *start == '{';
+    }
+    return false;
 }
 
 const struct err *reader_open_json(struct arena *arena, struct input *input, struct reader **out)

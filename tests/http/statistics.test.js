@@ -3,7 +3,15 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { after, test } from 'node:test';
 
 import { sharedFile, startSite } from '../support/index.js';
-import { assertRedirect, assertStatus, DESTINATION, PREVIEW_BOT, statsReach } from './expect.js';
+import {
+  assertRedirect,
+  assertStatus,
+  DESTINATION,
+  PREVIEW_BOT,
+  sleepUntil,
+  soon,
+  statsReach,
+} from './expect.js';
 
 const IPHONE =
   'Mozilla/5.0 (iPhone; CPU iPhone OS 17_5 like Mac OS X) AppleWebKit/605.1.15 ' +
@@ -230,9 +238,9 @@ test('cron removes an expired link with its statistics, and its code stays taken
   await site.create(fields);
   await site.visit('expiring');
   await statsReach(site, 'expiring', 1);
-  await site.sql(
-    "UPDATE links SET expires_at = now() - interval '1 minute' WHERE code = 'expiring'",
-  );
+  const expiresAt = soon(2000);
+  assert.equal((await site.api('PATCH', '/v1/urls/expiring', { expiresAt })).status, 200);
+  await sleepUntil(expiresAt);
   await site.terse(['cron']);
 
   await assertStatus(site, 'expiring', 410);

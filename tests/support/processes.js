@@ -88,8 +88,10 @@ export function pidsRunning(path) {
 function pidsInGroup(leader) {
   return pidsWhere((proc) => {
     const stat = readFileSync(`${proc}/stat`, 'latin1');
-    const [state, , group] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    return state !== 'Z' && Number(group) === leader;
+    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    const { 0: state, 2: group, 17: threads } = fields;
+    // A process is a zombie once its first thread has ended, while others may still hold a port.
+    return Number(group) === leader && (state !== 'Z' || Number(threads) > 1);
   });
 }
 
@@ -136,7 +138,7 @@ export class Daemon {
     if (!this.#forget) return;
     this.#signalGroup(signal);
     try {
-      await waitUntil(() => pidsInGroup(this.pid).length === 0, {
+      await waitUntil(() => this.hasEnded && pidsInGroup(this.pid).length === 0, {
         timeout: STOP_TIMEOUT_MS,
         what: `${this.command} and its children to end on ${signal}`,
       });

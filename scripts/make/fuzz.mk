@@ -14,7 +14,7 @@ fuzz:
 fuzz/%: $(B)/fuzz_%
 	@mkdir -p $(B)/corpus/$*
 	@$< -max_total_time=$(FUZZ_SECONDS) -timeout=5 -dict=tests/fuzz/words.dict \
-		-artifact_prefix=$(B)/corpus/$*/ $(B)/corpus/$* 2>$<.log || { tail -n 50 $<.log; exit 1; }
+		-artifact_prefix=$(B)/corpus/$*/ $(B)/corpus/$* 2>$<.log || { grep -v '^#[0-9]' $<.log; exit 1; }
 	@echo "$*: $$(tail -n 1 $<.log)"
 
 $(B)/fuzz_%: $(B)/obj/tests/fuzz/fuzz_%.o $(B)/obj/tests/fuzz/fuzz.o $(B)/libweb.a $(B)/libterse.a

@@ -20,11 +20,12 @@ static bool finds(const uint8_t *bytes, size_t length, size_t record_at)
 /* No rubbish, and no torn record, hides the whole record that follows it. */
 void fuzz_one(struct arena *arena, const char *bytes, size_t length)
 {
+    const char *text = text_percent_encode(arena, bytes, "");
     struct click click = {
         .at = DAY,
         .link_id = (int64_t)length,
-        .fold = arena_printf(arena, "x%.254s", bytes),
-        .referrer = arena_printf(arena, "%.*s", REFERRER_MAX, bytes + length / 2),
+        .fold = arena_printf(arena, "x%.254s", text),
+        .referrer = arena_printf(arena, "%.*s", REFERRER_MAX, text + strlen(text) / 2),
     };
     uint8_t record[CLICK_RECORD_MAX];
     size_t size = click_encode(&click, record);

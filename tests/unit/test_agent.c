@@ -114,6 +114,15 @@ TEST(the_isbot_lists)
     assert_true(percent_of_bots("browsers.txt") <= 5);
 }
 
+TEST(prefetches)
+{
+    assert_true(agent_is_prefetch("prefetch;anonymous-client-ip"));
+    assert_true(agent_is_prefetch("Prerender"));
+    assert_true(agent_is_prefetch("preview"));
+    assert_false(agent_is_prefetch("navigate"));
+    assert_false(agent_is_prefetch(NULL));
+}
+
 TEST(referrers)
 {
     const char *const cases[][2] = {
@@ -143,10 +152,7 @@ TEST(referrers)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        UNIT(people),
-        UNIT(robots),
-        UNIT(the_isbot_lists),
-        UNIT(referrers),
+        UNIT(people), UNIT(robots), UNIT(the_isbot_lists), UNIT(prefetches), UNIT(referrers),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -219,6 +219,12 @@ const char *agent_browser_name(uint8_t browser)
     return browser_names[browser < COUNT(browser_names) ? browser : BROWSER_OTHER];
 }
 
+bool agent_is_prefetch(const char *purpose)
+{
+    return purpose && (strcasestr(purpose, "prefetch") || strcasestr(purpose, "prerender") ||
+                       strcasestr(purpose, "preview"));
+}
+
 static size_t plausible_host_length(const char *host)
 {
     size_t length = 0;

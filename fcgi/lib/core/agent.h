@@ -18,6 +18,10 @@ struct agent agent_classify(const char *user_agent);
 const char *agent_device_name(uint8_t device);
 const char *agent_browser_name(uint8_t browser);
 
+/* Whether the value of a Sec-Purpose header, or of an older one like it, says that nobody has
+ * clicked yet. Takes NULL. */
+bool agent_is_prefetch(const char *purpose);
+
 enum {
     REFERRER_MAX = 253
 };

@@ -19,8 +19,11 @@ async function assertServes(prefix, dir) {
   await assertWorks(install).finally(() => server.stop());
 }
 
+// The second build compiles only the files that differ from the first's.
+const compiler = `CC=CCACHE_DIR=${temporaryDirectory('ccache')} ccache cc`;
+
 async function assertInstallsFrom(source, dir) {
-  await make(['install', '-j2', 'CFLAGS=-O0', `PREFIX=${dir}/local`], source);
+  await make(['install', '-j2', compiler, 'CFLAGS=-O0', `PREFIX=${dir}/local`], source);
   fs.rmSync(source, { recursive: true });
   await assertServes(`${dir}/local`, dir);
 }
@@ -87,7 +90,7 @@ test('the man pages are well formed, and lack no command, option or key', async 
     return stdout.trim().split('\n');
   };
   const help = (await run(`${BUILD}/terse`, ['--help'])).stdout;
-  const commands = help.match(/(?<=^ {2})[a-z]+( [a-z]+)?/gm);
+  const commands = help.match(/(?<=^ {2})[a-z]+( [a-z-]+)?/gm);
   assert.ok(commands.length > 20);
   for (const command of commands) {
     const { stdout } = await run(`${BUILD}/terse`, [...command.split(' '), '--help']);

@@ -81,6 +81,8 @@ test('root sets up for the web server’s user', { skip: process.getuid() !== 0 
   assert.deepEqual([uid, gid, modeOf(install.config)], [0, UNPRIVILEGED.gid, 0o640]);
   assert.match(install.text, /crontab -u nobody/);
 
+  // As /run/lighttpd is.
+  fs.chownSync(dir, UNPRIVILEGED.uid, UNPRIVILEGED.gid);
   const server = await startLighttpd(install);
   await assertWorks(install, UNPRIVILEGED).finally(() => server.stop());
 });

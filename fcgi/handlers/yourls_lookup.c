@@ -5,16 +5,15 @@
 #include "base/timestamp.h"
 #include "handlers/yourls.h"
 #include "store/links.h"
-#include "store/ship.h"
 #include "store/stats.h"
 #include "store/yourls_links.h"
 
 #define NOT_FOUND "Error: short URL not found"
 #define NOT_SIMPLE "Need either XML or JSON format for stats"
 
+/* Milliseconds. Totals and rankings read all of an owner's links. */
 enum {
-    SHIP_PATIENCE = 200,    /* milliseconds */
-    TOTALS_PATIENCE = 20000 /* they read all of an owner's links */
+    TOTALS_PATIENCE = 10000
 };
 
 const char *yourls_title(const struct link *link)
@@ -119,7 +118,6 @@ const struct err *yourls_url_stats(struct yourls *yourls)
         return NULL;
     }
     TRY(err);
-    TRY(ship_spool(session, SHIP_PATIENCE));
     TRY(stats_fill_clicks(session, (struct links){ &link, 1 }));
     set_status(yourls, 200, "success");
     set_link(yourls, yourls->fields, "link", &link);
@@ -134,7 +132,7 @@ static int64_t visible_owner(const struct yourls *yourls)
 static const struct err *begin_counting(struct session *session)
 {
     session->deadline = clock_ticks() + TOTALS_PATIENCE;
-    return ship_spool(session, SHIP_PATIENCE);
+    return stats_bring_in(session);
 }
 
 static const struct err *set_totals(struct yourls *yourls, const char *name)

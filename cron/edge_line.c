@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "base/timestamp.h"
+#include "core/agent.h"
 
 #define BLANKS " \t"
 
@@ -15,12 +16,6 @@ static const struct err not_a_log = {
 static enum edge_mark mark_of(const char *cache_control)
 {
     return strstr(cache_control, "s-maxage=") ? MARK_CACHEABLE : MARK_NOT_CACHEABLE;
-}
-
-static bool is_prefetch(const char *purpose)
-{
-    return purpose && (strcasestr(purpose, "prefetch") || strcasestr(purpose, "prerender") ||
-                       strcasestr(purpose, "preview"));
 }
 
 /* Cuts the field in quotes at the cursor, and steps over it. Escapes stay as they are: none can be
@@ -89,7 +84,7 @@ static bool read_extra_fields(char *cursor, struct edge_line *out)
         if (text_starts_with(field, "cache-control="))
             out->mark = mark_of(field);
         else if (text_starts_with(field, "purpose="))
-            out->is_prefetch = is_prefetch(field);
+            out->is_prefetch = agent_is_prefetch(field);
     }
     return true;
 }
@@ -187,7 +182,7 @@ static const struct err *parse_cloudflare(struct arena *arena, const char *text,
     };
     for (size_t i = 0; i < COUNT(purposes); i++)
         out->is_prefetch |=
-            is_prefetch(member(json_object_object_get(line, "RequestHeaders"), purposes[i]));
+            agent_is_prefetch(member(json_object_object_get(line, "RequestHeaders"), purposes[i]));
     if (!text_to_int(member(line, "EdgeResponseStatus"), 0, 999, &out->status))
         return err_new(arena, ERR_INVALID, "its EdgeResponseStatus is not a status");
     if (!parse_cloudflare_time(member(line, "EdgeStartTimestamp"), &out->at))

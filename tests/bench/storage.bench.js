@@ -64,9 +64,13 @@ export default {
       }
       const clicks = links * clicksEach * DAYS;
       assert.equal(await countedClicks(site), clicks);
-      const [days, totals] = [await tableBytes(site, 'click_days'), await tableBytes(site, 'click_totals')];
+      const [days, totals] = [
+        await tableBytes(site, 'click_days'),
+        await tableBytes(site, 'click_totals'),
+      ];
       report(`a click, at ${clicksEach} a link a day`, { value: days / clicks, unit: 'bytes' });
-      if (clicksEach === 10) report("a clicked link's totals", { value: totals / links, unit: 'bytes' });
+      if (clicksEach === 10)
+        report("a clicked link's totals", { value: totals / links, unit: 'bytes' });
     }
   },
 };

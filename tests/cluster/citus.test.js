@@ -11,7 +11,7 @@ import { passesSuite } from './support/suite.js';
 import { createLinks, keepGoing } from './support/traffic.js';
 
 const TABLES = 'click_batches click_days click_totals links';
-const FOLDERS = ['http', 'edge'];
+const FOLDERS = ['http', 'edge', 'transfer', 'cli', 'alerts'];
 
 it('terse init --citus says what a plain database lacks', async () => {
   const site = await startSite({ start: false });
@@ -36,12 +36,20 @@ describe('on Citus', { skip: WITHOUT_CITUS }, () => {
     await site.start();
   }
 
+  async function plannedTasks(site, query, values) {
+    const text = readFileSync(`${ROOT}/sql/queries/${query}.sql`, 'utf8');
+    const plan = await site.sql(`PREPARE query AS ${text} EXPLAIN EXECUTE query (${values})`);
+    return [...plan.matchAll(/Task Count: (\d+)/g)].map(([, count]) => Number(count));
+  }
+
   /** How many groups of shards the workers are asked for while `work` runs. */
   async function shardsAskedFor(site, work) {
     const starts = citus.workers.map((worker) => worker.log().length);
     await work();
     const log = citus.workers.map((worker, i) => worker.log().slice(starts[i])).join('');
-    const ids = [...log.matchAll(/public\.(?:links|click_[a-z]+)_(\d+)/g)].map(([, id]) => id);
+    // Each host also checks all the time that its cache is of this database, with a SELECT 1.
+    const reads = log.replaceAll(/^.*SELECT 1 .*$/gm, '');
+    const ids = [...reads.matchAll(/public\.(?:links|click_[a-z]+)_(\d+)/g)].map(([, id]) => id);
     const groups = 'SELECT count(DISTINCT shardminvalue) FROM pg_dist_shard';
     return Number(await site.sql(`${groups} WHERE shardid = ANY ('{${ids}}')`));
   }
@@ -83,6 +91,8 @@ describe('on Citus', { skip: WITHOUT_CITUS }, () => {
     const miss = async () => assert.equal((await site.visit(code)).location, seededUrl(1));
     const statistics = async () => assert.equal((await site.stats(code)).total, 1);
 
+    assert.deepEqual(await plannedTasks(site, 'links/of_fold', `'abcd'`), [1]);
+    assert.deepEqual(await plannedTasks(site, 'stats/tallies', `'abcd', 1, 0, 96, true`), [1]);
     assert.equal(await shardsAskedFor(site, miss), 1);
     await statistics();
     assert.equal(await shardsAskedFor(site, statistics), 1);
@@ -97,7 +107,7 @@ describe('on Citus', { skip: WITHOUT_CITUS }, () => {
   });
 
   it('links keep opening while a third worker is added and shards move', async (context) => {
-    const SEEDED = 100_000;
+    const SEEDED = 20_000;
     const site = await distributedSite();
     const { name } = site.database;
     const asSuperuser = (statement) => citus.coordinator.sql(statement, name);

@@ -12,6 +12,8 @@ static const struct err *distribute_next(struct session *session, const char **t
     *table = rows_next(tables) ? row_text(tables, "name") : NULL;
     if (!*table)
         return NULL;
+    if (text_equals(*table, "click_batches"))
+        TRY(db_query(session, &Q_CITUS_ADD_BATCH_KEY, NO_PARAMS, NULL));
     TRY(db_query(session, &Q_CITUS_DISTRIBUTE, PARAMS(*table), NULL));
     return db_query(session, &Q_CITUS_DROP_LOCAL_ROWS, PARAMS(*table), NULL);
 }

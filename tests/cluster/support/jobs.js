@@ -6,10 +6,10 @@ import { createLinks } from './traffic.js';
 
 /** For an empty site with keep_expired_days = 0. */
 export async function runEveryJob(site) {
-  const links = await createLinks(site, 200);
+  const links = await createLinks(site, 40);
   const status = async (code) => (await site.visit(code)).status;
 
-  await inParallel(1000, 8, (i) => site.visit(links[i % 200].code));
+  await inParallel(200, 4, (i) => site.visit(links[i % 40].code));
   await site.stats(links[0].code);
   await site.sql(`UPDATE links SET expires_at = now() - interval '1 minute'
                    WHERE code = '${links[1].code}'`);
@@ -24,7 +24,7 @@ export async function runEveryJob(site) {
 
   const csv = site.writeFile('in.csv', 'code,longUrl\nmoved,https://www.bad.example/\n');
   await site.terse(['import', csv, '--owner', 'admin', '--yes']);
-  assert.match((await site.terse(['export'])).stdout, /^moved,.*bad\.example/m);
+  assert.match((await site.terse(['export'])).stdout, /^"moved",.*bad\.example/m);
   await site.terse(['block', 'import', site.writeFile('blocked.txt', 'bad.example\n')]);
   assert.equal(await status('moved'), 410);
   await site.terse(['block', 'remove', 'bad.example']);

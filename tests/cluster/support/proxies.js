@@ -38,6 +38,8 @@ export async function startPgbouncer(postgres) {
   const config = example('docs/examples/pgbouncer.ini', {
     'host=192.0.2.20 port=5432': `host=127.0.0.1 port=${postgres.port}`,
     'listen_port = 6432': `listen_port = ${port}`,
+    // Thousands of logins by SCRAM would take most of the tests' time.
+    'scram-sha-256': 'plain',
     '/etc/pgbouncer/userlist.txt': write(`${dir}/users`, '"terse" "secret"\n'),
   });
   // Taking turns, a client seldom has the same server twice, which shows any reliance on a session.

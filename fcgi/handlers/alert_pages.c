@@ -2,6 +2,8 @@
 
 #include "handlers/alert_api.h"
 #include "handlers/page.h"
+#include "handlers/page_input.h"
+#include "handlers/page_view.h"
 
 static const struct {
     const char *label, *summary, *target_label, *example;
@@ -52,9 +54,9 @@ static const struct err *read_form(struct call *call, struct subscription_draft 
 {
     struct texts *events = ARENA_NEW(call->arena, struct texts, 1);
     bool *active = ARENA_NEW(call->arena, bool, 1);
-    struct form form = { 0 };
+    struct form form;
 
-    TRY(form_add_body(&form, &call->request));
+    TRY(page_input(call, &form));
     for (size_t i = 0; i < form.count; i++) {
         if (form.fields[i].file_name)
             return err_new(call->arena, ERR_INVALID, "This form takes no file.");
@@ -130,11 +132,10 @@ static const struct err *render(struct call *call, const struct subscription *sa
     describe_channel(channel, data);
     describe_form(call, draft, json_set_object(data, "form"));
     if (err)
-        json_set_text(json_set_object(data, "wrong"), err->field, err->message);
+        page_view_refusal(call, err, data);
     if (saved) {
         TRY(form_add_query(&query, &call->request));
-        json_set_bool(data, "was_saved", form_find(&query, "saved"));
-        json_set_bool(data, "was_queued", form_find(&query, "queued"));
+        page_view_done(&query, data);
         alert_describe(call->arena, saved, json_set_object(data, "saved"));
         json_set_text(data, "secret", channel == CHANNEL_WEBHOOK ? saved->secret : NULL);
         TRY(alert_describe_dead_letters(call, saved, data));
@@ -145,7 +146,7 @@ static const struct err *render(struct call *call, const struct subscription *sa
 static const struct err *show_again(struct call *call, const struct subscription *subscription,
                                     const char *news)
 {
-    return page_redirect(call, arena_printf(call->arena, "/-/alerts/%s?%s=1",
+    return page_redirect(call, arena_printf(call->arena, "/-/alerts/%s?done=%s",
                                             param_int(call->arena, subscription->id), news));
 }
 
@@ -160,7 +161,7 @@ const struct err *alert_page_new(struct call *call)
 
 const struct err *alert_page_add(struct call *call)
 {
-    struct subscription_draft draft;
+    struct subscription_draft draft = { 0 };
     struct subscription added;
 
     TRY(read_form(call, &draft));
@@ -179,7 +180,7 @@ const struct err *alert_page_show(struct call *call)
 
 const struct err *alert_page_change(struct call *call)
 {
-    struct subscription_draft draft;
+    struct subscription_draft draft = { 0 };
     struct subscription saved, changed;
 
     TRY(alert_find(call, &saved));
@@ -210,11 +211,11 @@ const struct err *alert_page_test(struct call *call)
 const struct err *alert_page_resend(struct call *call)
 {
     struct subscription saved;
-    struct form form = { 0 };
+    struct form form;
     int64_t count;
 
     TRY(alert_find(call, &saved));
-    TRY(form_add_body(&form, &call->request));
+    TRY(page_input(call, &form));
     TRY(subscriptions_resend(&call->session, &saved, form_value(&form, "id"), &count));
     return show_again(call, &saved, "queued");
 }

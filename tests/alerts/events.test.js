@@ -1,10 +1,11 @@
 // What raises an event, seen through a webhook.
 import assert from 'node:assert/strict';
+import { hostname } from 'node:os';
 import { after, test } from 'node:test';
 
 import { Webhook } from 'standardwebhooks';
 
-import { inParallel, waitUntil } from '../support/index.js';
+import { inParallel } from '../support/index.js';
 import { alertSite, httpReceiver, notify, subscriber } from './support.js';
 
 const site = await alertSite({ config: { keep_expired_days: 0 } });
@@ -115,7 +116,7 @@ test('a report is told to the owner and the admins', async () => {
   const events = ['link.reported'];
   const [owner, admin, other] = [await listener({ events }), await listener({ events }, { admin: true }), await listener({ events })];
   const { code } = await owner.create();
-  const reply = await site.request(`/-/report/${code}`, { method: 'POST', form: { reason: 'Phishing' } });
+  const reply = await site.request('/-/report', { method: 'POST', form: { code, reason: 'Phishing' } });
   assert.ok(reply.status < 400, reply.text);
   for (const told of [owner, admin]) {
     assert.deepEqual((await told.news()).map(({ data }) => [data.code, data.reason]), [[code, 'Phishing']]);
@@ -184,15 +185,15 @@ test("a digest covers the subscriber's own day or week, once", async () => {
 });
 
 test('admins are told once that clicks are being lost', async (t) => {
-  const full = await alertSite({ config: { spool_size: 1 } });
+  const full = await alertSite({ config: { spool_size: '1K' } });
   t.after(() => full.stop());
   const receiver = await httpReceiver();
   const admin = await subscriber(full, { channel: 'webhook', target: receiver.url, events: ['clicks.lost'] }, { admin: true });
   const { code } = await admin.create();
-  await waitUntil(async () => {
-    await full.visit(code);
-    await full.terse(['cron'], { check: false });
-    return receiver.received.length > 0;
-  });
-  assert.equal(receiver.events()[0].type, 'clicks.lost');
+  for (let round = 0; round < 2; round++) {
+    await inParallel(300, 8, () => full.visit(code));
+    await full.terse(['cron']);
+  }
+  const [{ type, data }, ...more] = receiver.events();
+  assert.deepEqual([type, data.host, data.count > 0, more], ['clicks.lost', hostname(), true, []]);
 });

@@ -70,15 +70,17 @@ static const struct err *check_url(struct arena *arena, const struct config *con
 static const struct err *check_topic(struct arena *arena, const struct config *config,
                                      const char *input, const char **target)
 {
-    TRY(check_url(arena, config, input, target));
+    const char *location = "";
 
-    const char *url = arena_strndup(arena, *target, strcspn(*target, "?#"));
+    TRY(check_url(arena, config, input, &location));
+    const char *url = arena_strndup(arena, location, strcspn(location, "?#"));
     const char *topic = strrchr(url, '/') + 1;
     if (topic == strstr(url, "//") + 2 ||
         !consists_of(topic, strlen(topic), ALPHANUMERIC "-_", TOPIC_MAX))
         return err_new(arena, ERR_INVALID,
                        "Give the whole address of an ntfy topic, such as "
                        "https://ntfy.example.com/my-links.");
+    *target = location;
     return NULL;
 }
 

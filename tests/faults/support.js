@@ -133,7 +133,7 @@ const filesIn = (folder, pattern) =>
     .filter((name) => pattern.test(name))
     .map((name) => `${folder}/${name}`);
 
-export const cacheFiles = (site) => filesIn(site.stateDir, /^cache-\d+-\d+$/);
+export const cacheFiles = (site) => filesIn(site.stateDir, /^cache-\d+-[0-9a-f]+$/);
 export const spoolFiles = (site) => filesIn(`${site.stateDir}/spool`, /^open$|\.clicks$/);
 
 export function bytesIn(paths) {

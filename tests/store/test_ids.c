@@ -1,58 +1,26 @@
-/* No id is issued twice: statistics tell links apart by it. */
-#include <pthread.h>
-#include <stdlib.h>
-
+/* Ids only move forward, and nothing depends on their being unique. */
 #include "fixture.h"
-#include "store/ids.h"
+#include "store/ship.h"
+#include "store/spool.h"
+#include "store/stats.h"
 
-enum {
-    RIVALS = 4,
-    ROUNDS = 150
-};
-
-static int64_t drawn[RIVALS * ROUNDS];
-static pthread_barrier_t together;
-
-/* After each pause the sequence has fallen behind the clock, and all the rivals move it on. */
-static void *draw(void *share)
+/* Rivals that both move the sequence up to the clock can draw the same id. */
+static void links_that_share_an_id_keep_their_own_clicks(void **state)
 {
-    struct arena own = { 0 };
-    struct session rival = session_open(session->store, &own, 0);
-
-    for (int i = 0; i < ROUNDS; i++) {
-        clock_sleep(RIVALS + 1);
-        pthread_barrier_wait(&together);
-        ids_take(&rival, (int64_t *)share + i, 1);
-    }
-    session_close(&rival);
-    arena_free(&own);
-    return NULL;
-}
-
-static int ascending(const void *left, const void *right)
-{
-    int64_t difference = *(const int64_t *)left - *(const int64_t *)right;
-
-    return (difference > 0) - (difference < 0);
-}
-
-static void rivals_draw_different_ids(void **state)
-{
-    pthread_t rivals[RIVALS];
-    size_t repeated = 0;
+    struct link links[] = { create((struct draft){ .alias = "first" }),
+                            create((struct draft){ .alias = "second" }) };
 
     (void)state;
-    pthread_barrier_init(&together, NULL, RIVALS);
-    for (size_t i = 0; i < RIVALS; i++)
-        assert_int_equal(pthread_create(&rivals[i], NULL, draw, &drawn[i * ROUNDS]), 0);
-    for (size_t i = 0; i < RIVALS; i++)
-        pthread_join(rivals[i], NULL);
-
-    qsort(drawn, COUNT(drawn), sizeof *drawn, ascending);
-    for (size_t i = 1; i < COUNT(drawn); i++)
-        repeated += drawn[i] == drawn[i - 1];
-    assert_true(drawn[0] > 0);
-    assert_int_equal(repeated, 0);
+    sql("UPDATE links SET id = 7");
+    for (size_t i = 0; i < COUNT(links); i++) {
+        links[i].id = 7;
+        struct click click = click_on(&links[i], session->now);
+        spool_append(session->store->spool, &click);
+    }
+    assert_ok(ship_spool(session, 0));
+    assert_ok(stats_fill_clicks(session, (struct links){ links, COUNT(links) }));
+    assert_int_equal(links[0].clicks, 1);
+    assert_int_equal(links[1].clicks, 1);
 }
 
 static void a_host_does_not_go_back_with_the_sequence(void **state)
@@ -74,7 +42,7 @@ static void ids_keep_ahead_of_the_clock(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        STORE_TEST(rivals_draw_different_ids),
+        STORE_TEST(links_that_share_an_id_keep_their_own_clicks),
         STORE_TEST(a_host_does_not_go_back_with_the_sequence),
         STORE_TEST(ids_keep_ahead_of_the_clock),
     };

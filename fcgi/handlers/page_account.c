@@ -45,6 +45,7 @@ const struct err *page_sign_in(struct call *call)
     if (err_is(err, ERR_UNAUTHORIZED)) {
         json_object *data = page_sign_in_data(call);
 
+        reply_header(&call->reply, "WWW-Authenticate", "Bearer");
         json_set_text(data, "next", next);
         json_set_text(data, "error", "That key is not known here. Check that all of it is pasted.");
         return page_render(call, err_table[err->kind].status, "sign_in", data);

@@ -1,9 +1,11 @@
 // Chromium, and a tab that notes whatever goes wrong in it.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import { createRequire } from 'node:module';
 
-import axe from 'axe-core';
 import { chromium } from 'playwright-core';
+
+const AXE = fs.readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 
 export const DESKTOP = { width: 1200, height: 800 };
 export const PHONE = { width: 360, height: 740 };
@@ -16,7 +18,11 @@ export function launchBrowser() {
   assert.ok(executablePath, 'chromium is not on PATH');
   return chromium.launch({
     executablePath,
-    args: ['--no-proxy-server', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+    args: [
+      '--disable-gpu',
+      '--no-proxy-server',
+      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+    ],
   });
 }
 
@@ -99,7 +105,7 @@ export class Tab {
     assert.equal(width, PHONE.width, `"${heading}" is wider than a phone`);
     await this.page.setViewportSize(DESKTOP);
     if (this.hasScript) {
-      await this.page.evaluate(axe.source);
+      await this.page.evaluate(AXE);
       await this.#audit('dark', { runOnly: ['color-contrast', 'link-in-text-block'] });
       await this.#audit('light');
     }

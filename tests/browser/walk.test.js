@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import http from 'node:http';
 import { after, describe, test } from 'node:test';
 
-import { BROWSER, run, startSite } from '../support/index.js';
+import { BROWSER, run, startSite, waitUntil } from '../support/index.js';
 import { launchBrowser, Tab } from './browser.js';
 
 const MARKUP = `<img src=x onerror=alert(1)>"'&amp;`;
@@ -152,6 +152,17 @@ for (const javaScriptEnabled of [true, false]) {
       assert.equal(tab.page.url(), destination);
     });
 
+    test('a scanner gets a button before a limited link', async (t) => {
+      const { code } = await site.create({ longUrl: destination, maxClicks: 1 });
+      const tab = await openTab(t);
+      await tab.page.setExtraHTTPHeaders({ Purpose: 'prefetch' });
+      await tab.go(`/${code}`);
+      await tab.check('Open this link');
+      await tab.page.setExtraHTTPHeaders({});
+      await tab.press('Open the link');
+      assert.equal(tab.page.url(), destination);
+    });
+
     test('a visitor reports a link, and an admin blocks its domain', async (t) => {
       const { code } = await site.create(`https://www.spam.example/${'long'.repeat(60)}`);
       const visitor = await openTab(t);
@@ -177,7 +188,7 @@ for (const javaScriptEnabled of [true, false]) {
       assert.equal((await site.visit(code)).status, 302);
 
       await admin.follow('Import');
-      await admin.check('Import links');
+      await admin.check('Import');
       await admin.follow('Alerts');
       await admin.check('Alerts');
     });
@@ -196,6 +207,21 @@ for (const javaScriptEnabled of [true, false]) {
       assert.match(await tab.text(), /example\.com\/first/);
       const { json } = await site.api('GET', '/v1/urls', undefined, { key });
       assert.equal(json.links.length, 1);
+    });
+
+    test('a limit and an outage have pages of their own', async (t) => {
+      const tab = await openTab(t);
+      await site.restart({ public: true });
+      const key = 'wrong'.repeat(8);
+      await waitUntil(async () => (await site.request('/', { key })).status === 429);
+      await tab.go('/-/sign-in');
+      await tab.fill({ 'Your key': key });
+      await tab.press('Sign in');
+      await tab.check('A short pause, please', 429);
+
+      await site.restart({ database: `host=${site.dir}` });
+      await tab.go('/never-seen');
+      await tab.check('Back in a moment', 503);
     });
   });
 }

@@ -1,6 +1,7 @@
 #include "store/wall_clock.h"
 
 #include "store/db.h"
+#include "store/zones.h"
 
 static const struct err *convert(struct session *session, const struct query *query,
                                  const char *zone, moment from, moment *to)
@@ -10,7 +11,8 @@ static const struct err *convert(struct session *session, const struct query *qu
     *to = from;
     if (text_equals(zone, "UTC"))
         return NULL;
-    TRY(db_query_row(session, query, PARAMS(param_time(session->arena, from), zone), &row));
+    TRY(db_query_row(session, query,
+                     PARAMS(param_time(session->arena, from), zones_unambiguous(zone)), &row));
     *to = row_time(row, "result");
     return NULL;
 }

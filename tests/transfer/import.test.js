@@ -154,7 +154,7 @@ test('imports and creates that race never give two links one code', async () => 
 test('a batch that loses a code to an alias in flight is done again', async () => {
   const creating = site.sql(`BEGIN;
     INSERT INTO links (fold, spelling, code, kind, owner_id, long_url)
-    SELECT 'flight', '', 'flight', 'a', id, 'https://example.com/alias' FROM owners WHERE name = 'admin';
+    SELECT 'flights', '', 'flights', 'a', id, 'https://example.com/alias' FROM owners WHERE name = 'one';
     DO $$ BEGIN
       FOR turn IN 1..2000 LOOP
         EXIT WHEN EXISTS (SELECT FROM pg_locks WHERE NOT granted AND transactionid::text = (txid_current() & 4294967295)::text);
@@ -170,11 +170,11 @@ test('a batch that loses a code to an alias in flight is done again', async () =
   );
   const result = await importText(
     site,
-    table('example.com/late,flight', 'example.com/,beside-flight'),
+    table('example.com/late,Flights', 'example.com/,beside-flight'),
   );
   await creating;
   assert.match(result.stderr, /1 imported, 0 already here, 1 refused/);
-  assert.equal(await opens('flight'), 'https://example.com/alias');
+  assert.equal(await opens('Flights'), 'https://example.com/alias');
 });
 
 test('on a terminal it asks, and draws a progress bar', async () => {

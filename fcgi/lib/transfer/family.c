@@ -139,9 +139,9 @@ void family_admit(struct arena *arena, struct family *family, struct entry *entr
     if (!are_kin)
         family->strangers = family->members.count;
 
-    /* The primary key must stop a create that races this row for its code. An alias comes with the
-     * spelling '', and a generated code with itself. */
-    bool takes_alias_slot = !family->has_alias_slot && !code_looks_generated(link->code) &&
+    /* An alias with these letters would have the spelling '', so the primary key stops one that is
+     * being made just now. Once this row is there, creates see it. */
+    bool takes_alias_slot = !family->has_alias_slot && link->kind != CODE_GENERATED &&
                             !link->code[code_stem_length(link->code)];
     family->has_alias_slot |= takes_alias_slot;
     entry->spelling = takes_alias_slot ? "" : link->code;

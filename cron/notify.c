@@ -12,6 +12,7 @@
 #include "store/deliveries.h"
 #include "store/digests.h"
 #include "store/events.h"
+#include "store/losses.h"
 #include "store/rollup.h"
 
 /* In milliseconds. */
@@ -80,6 +81,7 @@ static const struct err *start(struct session *session, struct job *job, void *(
 
 static const struct err *raise_due(struct session *session)
 {
+    TRY(losses_report(session));
     TRY(events_raise_endings(session));
     return digests_raise_due(session);
 }

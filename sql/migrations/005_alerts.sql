@@ -39,7 +39,7 @@ CREATE TABLE held_events (
     message_id      text NOT NULL,
     body            text NOT NULL
 );
-CREATE INDEX held_events_by_subscription ON held_events (subscription_id, priority);
+CREATE INDEX held_events_by_subscription ON held_events (subscription_id, kind, priority);
 
 -- Messages that have not arrived yet.
 CREATE TABLE deliveries (
@@ -85,11 +85,14 @@ SELECT id,
   FROM subscriptions
  WHERE stopped IS NULL AND paused_until <= now();
 
--- Held events that could go out now. While a message is being retried, more of its kind pile up.
-CREATE VIEW foldable_events AS
-SELECT held.id, held.subscription_id
-  FROM open_subscriptions AS gate
-  JOIN held_events AS held ON held.subscription_id = gate.id
+-- The kinds of held events that could go out now. While a message is being retried, more of its
+-- kind pile up. The queue's statistics are often far off, so the probe asks for the index's order:
+-- a plain NOT EXISTS may be planned as a scan of everyone's backlog for each row.
+CREATE VIEW foldable_kinds AS
+SELECT held.subscription_id, held.kind
+  FROM (SELECT DISTINCT subscription_id, kind, priority FROM held_events) AS held
+  JOIN open_subscriptions AS gate ON gate.id = held.subscription_id
  WHERE held.priority = ANY (gate.priorities) AND held.kind <> ALL (gate.resting_kinds)
-   AND NOT EXISTS (SELECT FROM deliveries
-                    WHERE subscription_id = gate.id AND kind = held.kind AND due_at IS NOT NULL);
+   AND (SELECT due_at FROM deliveries
+         WHERE subscription_id = gate.id AND priority = held.priority AND kind = held.kind
+         ORDER BY due_at LIMIT 1) IS NULL;

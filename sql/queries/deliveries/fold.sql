@@ -2,7 +2,8 @@
 -- first 200 and counts all.
 WITH taken AS (
     DELETE FROM held_events
-     WHERE id IN (SELECT id FROM foldable_events WHERE subscription_id = $1)
+     WHERE subscription_id = $1
+       AND kind = ANY (ARRAY(SELECT kind FROM foldable_kinds WHERE subscription_id = $1))
     RETURNING *
 ), numbered AS (
     SELECT *, row_number() OVER (PARTITION BY kind ORDER BY id) AS place FROM taken

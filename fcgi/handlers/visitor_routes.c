@@ -15,13 +15,9 @@ static bool is_prefetch(const struct request *request)
     static const char *const headers[] = { "HTTP_SEC_PURPOSE", "HTTP_PURPOSE", "HTTP_X_PURPOSE",
                                            "HTTP_X_MOZ" };
 
-    for (size_t i = 0; i < COUNT(headers); i++) {
-        const char *purpose = request_variable(request, headers[i]);
-
-        if (purpose && (strcasestr(purpose, "prefetch") || strcasestr(purpose, "prerender") ||
-                        strcasestr(purpose, "preview")))
+    for (size_t i = 0; i < COUNT(headers); i++)
+        if (agent_is_prefetch(request_variable(request, headers[i])))
             return true;
-    }
     return false;
 }
 

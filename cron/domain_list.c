@@ -120,7 +120,16 @@ static const char *read_rule(struct domain_list *list, char *rule)
     return read_domain(list, rule);
 }
 
-/* The domain comes first. Notes or further columns may follow it. */
+/* A row's number or date, which a browser might take for an address: 12345 for 0.0.48.57. */
+static bool is_figure(struct arena *arena, const char *field)
+{
+    struct in6_addr address;
+
+    return !field[strspn(field, "0123456789.-:/")] &&
+           !address_parse(arena_strndup(arena, field, strcspn(field, "/")), &address);
+}
+
+/* The domain comes first, but for figures. Notes or further columns may follow it. */
 static const char *read_entry(struct domain_list *list, char *line)
 {
     char *rest;
@@ -138,6 +147,10 @@ static const char *read_entry(struct domain_list *list, char *line)
     }
 
     const char *first = strtok_r(line, SEPARATORS, &rest);
+    while (first && is_figure(list->arena, first))
+        if (!(first = strtok_r(NULL, SEPARATORS, &rest)))
+            skip(list, "it has only figures");
+
     const char *domain = first ? read_domain(list, first) : NULL;
     const char *second = domain && !strchr(first, '/') ? strtok_r(NULL, SEPARATORS, &rest) : NULL;
 
@@ -164,7 +177,7 @@ const struct err *domain_list_next(void *context, const char **domain)
     }
     if (*domain)
         list->domains++;
-    else if (list->domains == 0 && list->skipped > 0)
+    else if (list->domains == 0)
         return err_new(list->arena, ERR_INVALID,
                        "%s names no domain. Each line must begin with a domain or a URL.",
                        list->name);

@@ -22,5 +22,5 @@ struct domain_list {
     char *more_names; /* what is left of a line of a hosts file */
 };
 
-/* A domain_source's `next`. At the end, a list with bad lines and no domain is an error. */
+/* A domain_source's `next`. At the end, a list with no domain is an error. */
 const struct err *domain_list_next(void *context, const char **domain);

@@ -146,6 +146,9 @@ const FORMS = {
     c.example/${'long'.repeat(9000)}`,
   'filter rules': '! Title\n||a.example^\n||b.example^\nnews.example##.advert\n||c.example^\n',
   'a table': '"a.example","phishing"\nb.example;2027-01-02\nc.example\tspam\n',
+  'numbered and dated rows': `12345,http://a.example/x
+    "3001","2027-01-02 10:00:00","https://b.example/","online"
+    3. c.example`,
 };
 
 for (const [form, text] of Object.entries(FORMS)) {
@@ -158,10 +161,11 @@ for (const [form, text] of Object.entries(FORMS)) {
 
 test('import names the lines it passes over, and takes no heading for a top-level domain', async () => {
   const lines = ['Link', 'a.example', '<html>', '@@||ok.example^', '||ok.example/ad', '*.zip'];
+  lines.push('1.5', '198.51.100.0/24', 'spammer@mail.example', '203.0.113.7');
   const { status, stderr } = await importText(lines.join('\n'));
   assert.equal(status, 0);
-  assert.deepEqual(stderr.match(/:\d+:/g), [':1:', ':3:', ':4:', ':5:']);
-  assert.deepEqual(await listed(), ['a.example', '*.zip']);
+  assert.deepEqual(stderr.match(/:\d+:/g), [':1:', ':3:', ':4:', ':5:', ':7:', ':8:', ':9:']);
+  assert.deepEqual(await listed(), ['203.0.113.7', 'a.example', '*.zip']);
 });
 
 test('import refuses a file that is no list, and keeps nothing of it', async () => {
@@ -170,6 +174,7 @@ test('import refuses a file that is no list, and keeps nothing of it', async () 
     [Buffer.from('a.example\n', 'utf16le'), /UTF-8/],
     [`${many}\0`, /not plain text/],
     ['<html>\n<body>Not found</body>\n', /names no domain/],
+    ['', /names no domain/],
   ]) {
     const { status, stderr } = await importText(input);
     assert.equal(status, 1);

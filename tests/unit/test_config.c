@@ -43,7 +43,7 @@ TEST(defaults)
 TEST(values_as_an_editor_saves_them)
 {
     struct config config = loaded("\xef\xbb\xbf# A comment\r\n" REQUIRED "\r\n"
-                                  "public=true # and another\r\n"
+                                  "public=true # and another\r"
                                   "create_limit = 010\r\n"
                                   "cache_size = \"2 MiB\"\r\n"
                                   "replica = \"password='a#b'\"\r\n"
@@ -86,6 +86,14 @@ TEST(an_error_names_its_line_and_cause)
         { "base_url = \"sho.rt\"", "http or https" },
         { "base_url = \"https://sho.rt/?a\"", "http or https" },
         { "trusted_proxies = {\"10.0.0.0/33\"}", "10.0.0.0/33" },
+        { "base_url = \"http://[::1\"", "http or https" },
+        { "base_url = \"http://sho.rt:http\"", "http or https" },
+        { "base_url = \"http://sho.rt/go/..\"", "http or https" },
+        { "database = host=localhost dbname=terse", "key = \"value\"" },
+        { "public\u00a0= true", "no-break space" },
+        { "smtp_password = \u201csecret\u201d", "curly" },
+        { "sendmail = \"\"", "left out" },
+        { "state_dir = \"$HOME/state\"", "~/" },
         { "public true", "" },
         { "site_name = \"unfinished", "" },
     };

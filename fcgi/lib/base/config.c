@@ -80,9 +80,12 @@ static const struct err *parse(struct arena *arena, const char *text, struct con
     cfg_t *parser = cfg_init(options, CFGF_NONE);
     arena_defer(arena, free_parser, parser);
     cfg_set_error_function(parser, note_complaint);
-    strcpy(complaint, "this is not of the form key = value");
+    strcpy(complaint, "this cannot be read");
     if (cfg_parse_buf(parser, text) != CFG_SUCCESS)
-        return err_new(arena, ERR_INVALID, "%s", complaint);
+        return err_new(arena, ERR_INVALID,
+                       "%s. Write key = \"value\" or key = {\"a\", \"b\"}, with a known key, "
+                       "straight quotes, and plain spaces rather than no-break spaces.",
+                       complaint);
 
     for (const struct setting *setting = settings; setting->name; setting++) {
         struct texts values = { 0 };
@@ -132,6 +135,9 @@ static const struct err *read_file(struct arena *arena, const char *path, const 
     if (!is_whole || !text_is_utf8(bytes, length))
         return err_new(arena, ERR_INVALID, "%s is not a file of UTF-8 text under 64 KiB", path);
     bytes[length] = '\0';
+    for (char *end = bytes; (end = strchr(end, '\r')); end++)
+        if (end[1] != '\n')
+            *end = '\n';
     *text = text_starts_with(bytes, "\xEF\xBB\xBF") ? bytes + 3 : bytes;
     return NULL;
 }

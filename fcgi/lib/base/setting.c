@@ -16,6 +16,18 @@ static const char *read_path(struct arena *arena, const char *config_path, const
                         value);
 }
 
+static bool is_host_and_port(const char *text)
+{
+    size_t length = strcspn(text, ":[]%");
+    struct in6_addr address;
+    int64_t port;
+
+    if (*text == '[')
+        return address_parse(text, &address);
+    return length > 0 && (!text[length] || (text[length] == ':' &&
+                                            text_to_int(text + length + 1, 1, UINT16_MAX, &port)));
+}
+
 /* Gives it as a browser writes an origin, and with no final slash; or NULL. */
 static const char *read_url(struct arena *arena, const char *value)
 {
@@ -32,8 +44,11 @@ static const char *read_url(struct arena *arena, const char *value)
     const char *path = strchrnul(host, '/');
     char *origin = arena_strndup(arena, lower, (size_t)(path - value));
     size_t path_length = strlen(path);
+    const char *folders = arena_printf(arena, "%s/", path);
 
-    if (host == path || *host == ':')
+    /* A browser would resolve the dots, and then ask for another path. */
+    if (!is_host_and_port(origin + (host - value)) || strstr(folders, "/./") ||
+        strstr(folders, "/../"))
         return NULL;
     if (text_ends_with(origin, is_secure ? ":443" : ":80"))
         *strrchr(origin, ':') = '\0';
@@ -75,6 +90,11 @@ static const char *read_one(struct arena *arena, const struct setting *setting, 
 {
     const char **text = field;
 
+    if (text_starts_with(value, "\u201c") || text_starts_with(value, "\u2018"))
+        return "in straight quotes, not curly ones";
+    if (!*value && setting->fallback && setting->kind != SETTING_HEADER)
+        return arena_printf(arena, "given a value, or left out to mean \"%s\"", setting->fallback);
+
     switch (setting->kind) {
     case SETTING_BOOL:
         *(bool *)field = cfg_parse_boolean(value) == 1;
@@ -94,7 +114,7 @@ static const char *read_one(struct arena *arena, const struct setting *setting, 
         return *text ? NULL : "an http or https address in ASCII, such as \"https://sho.rt\"";
     case SETTING_PATH:
         *text = *value ? read_path(arena, config->path, value) : NULL;
-        return NULL;
+        return *value == '$' ? "a path; write ~/ for the home folder" : NULL;
     case SETTING_HEADER:
         *text = *value ? header_variable(arena, value) : NULL;
         return NULL;

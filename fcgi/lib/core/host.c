@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/address.h"
 #include "base/buf.h"
 #include "base/text.h"
 #include "core/idn.h"
@@ -150,13 +151,15 @@ const char *host_without_final_dots(struct arena *arena, const char *host)
 static const char *authority_of(struct arena *arena, const char *text)
 {
     const char *slash = text + strcspn(text, "/");
+    bool is_url = text_starts_with(slash, "//") && (slash == text || slash[-1] == ':');
 
-    if (text_starts_with(slash, "//") && (slash == text || slash[-1] == ':'))
+    if (is_url)
         text = slash + 2;
 
     const char *authority = arena_strndup(arena, text, strcspn(text, "/\\?#"));
     const char *at = strrchr(authority, '@');
-    return at ? at + 1 : authority;
+    /* An email address is no reason to block its whole provider. */
+    return at && is_url ? at + 1 : authority;
 }
 
 static bool is_dns_name(const char *name)
@@ -167,10 +170,15 @@ static bool is_dns_name(const char *name)
 
 const struct err *host_parse_domain(struct arena *arena, const char *input, const char **domain)
 {
-    const char *name = authority_of(arena, text_trim(arena, input));
+    const char *trimmed = text_trim(arena, input);
+    const char *name = authority_of(arena, trimmed);
+    struct address_range range;
     struct in6_addr bare;
     int64_t port;
 
+    if (address_range_parse(trimmed, &range) && range.bits < 8 * sizeof range.first)
+        return err_new(arena, ERR_INVALID, "%s is a range. Only single addresses can be blocked.",
+                       trimmed);
     if (inet_pton(AF_INET6, name, &bare) == 1) {
         *domain = format_ipv6(arena, &bare);
         return NULL;

@@ -61,7 +61,7 @@ static const struct command_option add_options[] = {
 };
 
 const struct command link_commands[] = {
-    { "add", "URL", "make a link and print its short URL", add, add_options, 0 },
-    { "release", "CODE", "free a deleted or expired code", release, NULL, 0 },
+    { "add", "URL", "Make a link and print its short URL", add, add_options, 0 },
+    { "release", "CODE", "Free a deleted or expired code", release, NULL, 0 },
     { 0 },
 };

@@ -7,6 +7,8 @@
 #include "base/log.h"
 #include "help.h"
 
+#define CONFIG_JOINED "--config="
+
 enum {
     EXIT_USAGE = 2
 };
@@ -65,6 +67,15 @@ static int with_arguments(struct arena *arena, int argc, char **argv, struct sto
         invocation.config_path = argv[1];
         argc -= 2;
         argv += 2;
+    } else if (argc > 1 && text_starts_with(argv[0], CONFIG_JOINED)) {
+        invocation.config_path = argv[0] + strlen(CONFIG_JOINED);
+        argc--;
+        argv++;
+    }
+    /* `help key add` is `key add --help`. */
+    if (argc > 1 && strcmp(argv[0], "help") == 0) {
+        memmove((void *)argv, (void *)(argv + 1), (size_t)(argc - 1) * sizeof *argv);
+        argv[argc - 1] = "--help";
     }
     invocation.command = command_find(arena, argc, argv, &words);
     if (!invocation.command)

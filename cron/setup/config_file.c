@@ -5,14 +5,27 @@
 #include <unistd.h>
 
 #include "base/buf.h"
+#include "base/setting.h"
 #include "base/text.h"
 #include "files.h"
+
+/* Names a wrong answer itself, rather than its line in a file that the operator never sees. */
+static const struct err *check_value(struct arena *arena, const char *key, const char *value)
+{
+    const struct setting *setting = settings;
+
+    if (text_has_control(value) || !text_is_utf8(value, strlen(value)))
+        return err_new(arena, ERR_INVALID, "The %s must be one line of plain text.", key);
+    while (!text_equals(setting->name, key))
+        setting++;
+    return setting_read(arena, setting, (struct texts){ &value, 1 },
+                        &(struct config){ .path = "" });
+}
 
 /* Unescaped, ${NAME} in a password would be read as a variable. */
 static const struct err *add_key(struct buf *out, const char *key, const char *value)
 {
-    if (text_has_control(value))
-        return err_new(out->arena, ERR_INVALID, "The %s must be one line of plain text.", key);
+    TRY(check_value(out->arena, key, value));
     buf_printf(out, "%s = \"", key);
     for (; *value; value++) {
         if (strchr("\"\\$", *value))

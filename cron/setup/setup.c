@@ -41,6 +41,11 @@ static const struct err *check_paths(struct arena *arena, const struct plan *pla
         if (text_has_control(paths[i]) || strpbrk(paths[i], "\"\\"))
             return err_new(arena, ERR_INVALID, "Choose a path without quotes or backslashes: %s",
                            paths[i]);
+    /* lighttpd and systemd would take what follows a space for another word. */
+    if (!plan->server->is_shared_host &&
+        (strchr(plan->backend_path, ' ') || strchr(plan->config_path, ' ')))
+        return err_new(arena, ERR_INVALID, "For %s, choose paths without spaces for %s and %s.",
+                       plan->server->name, plan->backend_path, plan->config_path);
     if (!plan->web_folder)
         return NULL;
     if (!plan->server->is_shared_host)

@@ -3,12 +3,14 @@ import {
   alternate,
   benchSite,
   figure,
+  redirects,
   report,
   scaled,
   seededCode,
   seededUrl,
   timeCommand,
   timeRequests,
+  wrk,
 } from './support/index.js';
 
 const [FEW, MANY] = [1000, scaled(1_000_000)];
@@ -65,6 +67,31 @@ export default {
       },
       { warm: true },
     ),
+
+  async blocklist() {
+    const options = { links: scaled(100_000), warm: true };
+    const [plain, guarded] = [await benchSite(options), await benchSite(options)];
+    const domains = Array.from({ length: MANY }, (_, i) => `spam-${(i * 7919) % MANY}.example\n`);
+    const list = guarded.writeFile('domains.txt', domains.join(''));
+    const load = await timeCommand(guarded, ['block', 'import', list]);
+    report(`terse block import of ${figure(MANY)} domains`, { value: load.seconds, unit: 's' });
+    report('its private memory', { value: load.megabytes, unit: 'MB' });
+
+    const creates = (site) => wrk(site, { pattern: 'create', connections: 16 });
+    for (const [what, measure] of Object.entries({ redirects, creates })) {
+      const { none, all } = await alternate({
+        none: () => measure(plain),
+        all: () => measure(guarded),
+      });
+      report(`${what} with those domains blocked`, {
+        value: all.rate,
+        unit: '/s',
+        baseline: none.rate,
+        against: 'with none',
+        atLeast: [0.9],
+      });
+    }
+  },
 
   async warm() {
     const fill = async (links) => timeCommand(await benchSite({ links }), ['warm']);

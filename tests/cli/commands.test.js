@@ -29,6 +29,15 @@ test('help and version need no config file', async () => {
     const help = await site.terse([...command.split(' '), '--help'], { env });
     assert.match(help.stdout, new RegExp(`terse ${command}\\b`));
   }
+  assert.match((await site.terse(['help', 'key', 'add'], { env })).stdout, /--admin/);
+  assert.match((await site.terse(['help', 'key'], { env })).stdout, /key rotate/);
+});
+
+test('--config may come before the command', async () => {
+  const env = { TERSE_CONFIG: '/no/such.conf' };
+  for (const option of [['--config', site.configPath], [`--config=${site.configPath}`]]) {
+    assert.match((await site.terse([...option, 'key', 'list'], { env })).stdout, /^admin\t/m);
+  }
 });
 
 test('a wrong command line ends with 2, and says what is wrong', async () => {

@@ -41,8 +41,10 @@ test('a wrong answer is named, and leaves no file', async () => {
     [[], 2, /--database/],
     [[...good, '--server', 'iis'], 2, /fcgid, cgi, lighttpd/],
     [[...good, '--user', 'no-such-user'], 2, /no-such-user/],
+    [[...good, '--server', 'nginx', '--config', `${dir}/my links.conf`], 1, /spaces/],
     [[...good, '--web-folder', dir], 1, /download/],
-    [[...good.slice(0, 3), 'ftp://sho.rt'], 1, /base_url/],
+    [[...good.slice(0, 3), 'ftp://sho.rt'], 1, /^terse: base_url must be/],
+    [[...good.slice(0, 3), 'http://[::1'], 1, /^terse: base_url must be/],
     [['--database', `host=${dir}`, ...good.slice(2)], 1, /cannot reach the database/],
   ]) {
     const result = await trySetup(dir, args);

@@ -26,6 +26,13 @@ static int64_t group_of(const struct click *click, enum grouping grouping)
     return grouping == BY_LINK ? click->link_id : -click->owner_id;
 }
 
+/* An id alone does not name a link: the sequence can repeat one. */
+static bool is_same_group(const struct click *a, const struct click *b, enum grouping grouping)
+{
+    return group_of(a, grouping) == group_of(b, grouping) &&
+           (grouping == BY_OWNER || strcmp(a->fold, b->fold) == 0);
+}
+
 static struct index find_records(struct arena *arena, const uint8_t *records, size_t length,
                                  int64_t *damaged)
 {
@@ -83,14 +90,13 @@ static const struct err *write_group(struct copy *copy, const struct index *inde
                                      enum grouping grouping, struct arena *scratch)
 {
     struct click first = click_at(index, *head);
-    int64_t group = group_of(&first, grouping);
     struct tally tally = { .arena = scratch };
     struct buf text = { .arena = scratch };
 
     for (uint32_t *place = head; *place;) {
         struct click click = click_at(index, *place);
 
-        if (group_of(&click, grouping) == group) {
+        if (is_same_group(&click, &first, grouping)) {
             count_click(&tally, &click);
             *place = index->next[*place];
         } else {
@@ -102,7 +108,7 @@ static const struct err *write_group(struct copy *copy, const struct index *inde
 
     TRY(copy_row(copy, 4));
     copy_text(copy, grouping == BY_LINK ? first.fold : stats_owner_fold(scratch, first.owner_id));
-    copy_bigint(copy, group);
+    copy_bigint(copy, group_of(&first, grouping));
     copy_bigint(copy, tally_sum(&tally, FACET_PEOPLE));
     copy_text(copy, buf_text(&text));
     return NULL;

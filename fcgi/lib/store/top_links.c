@@ -25,7 +25,7 @@ static void add_clicked(struct links *all, struct links more)
         bool is_known = false;
 
         for (size_t j = 0; j < all->count; j++)
-            is_known |= all->items[j].id == more.items[i].id;
+            is_known |= text_equals(all->items[j].code, more.items[i].code);
         if (!is_known && more.items[i].clicks)
             all->items[all->count++] = more.items[i];
     }

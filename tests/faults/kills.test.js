@@ -65,7 +65,7 @@ for (const maxProcs of [1, 4]) {
 
 for (const [moment, trap] of [
   ['before', { after: 'COPY click_batches' }],
-  ['just after', { after: 'COMMIT' }],
+  ['just after', { after: 'COMMIT\0' }],
 ]) {
   test(`kill -9 ${moment} the commit of shipped clicks counts them once`, async (context) => {
     const site = await warmSite(context, 200, { start: false });
@@ -139,11 +139,12 @@ test('SIGTERM ends the process within 3 s though the database is silent', async 
   const held = relay.hold({ after: 'COPY click_batches' });
   await assertAllOpen(site, 50);
   await held;
-  relay.hold({ after: 'SELECT' });
+  relay.silence();
 
   const start = performance.now();
   await site.killBackends('SIGTERM');
   assert.ok(performance.now() - start < 3000, `it took ${performance.now() - start} ms`);
+  site.configure({ database: site.database.connection });
   await site.terse(['cron']);
   assert.equal(await countedClicks(site), 50);
 });

@@ -2,7 +2,10 @@
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 
+const PATIENCE_MS = 30_000;
+
 class Relay {
+  #isSilent = false;
   #sockets = new Set();
   #trap = null;
   #sent = [];
@@ -32,6 +35,7 @@ class Relay {
       server.write(bytes);
     });
     server.on('data', (bytes) => {
+      if (this.#isSilent) return;
       const trap = this.#trap;
       if (!trap || !(isMarked || (trap.holding && bytes.includes(trap.holding)))) {
         client.write(bytes);
@@ -49,7 +53,16 @@ class Relay {
    * Once it has one, it gives { release(), cut() }.
    */
   hold(when) {
-    return new Promise((spring) => (this.#trap = { ...when, spring }));
+    return new Promise((spring, reject) => {
+      this.#trap = { ...when, spring };
+      const fail = () => reject(new Error(`no reply came ${JSON.stringify(when)}`));
+      setTimeout(fail, PATIENCE_MS).unref();
+    });
+  }
+
+  /** From now on no reply gets through. */
+  silence() {
+    this.#isSilent = true;
   }
 
   /** How many messages to the database have held this text. */

@@ -20,6 +20,7 @@ enum trouble {
     TROUBLE_DATABASE,
     TROUBLE_REPLICA,
     TROUBLE_SPOOL,
+    TROUBLE_SEGMENT,
     TROUBLE_SHIPPING,
     TROUBLE_STATE,
     TROUBLE_COUNT
@@ -53,7 +54,8 @@ struct board {
     _Atomic int64_t highest_id;                  /* issued by this host */
 
     _Atomic uint64_t cache_serial;               /* names the cache file in use */
-    _Atomic int64_t cache_fault, cache_fault_at; /* the last one, so that it is logged once */
+    _Atomic uint64_t cache_faults; /* a bit for each recent cause, so that it is logged once */
+    _Atomic int64_t cache_fault_at;
     _Atomic int64_t readers_checked_at;
     _Atomic uint64_t spool_turn; /* grows when the open segment is closed */
     _Atomic int64_t spool_bytes, click_lost_at;

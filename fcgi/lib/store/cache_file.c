@@ -52,11 +52,12 @@ static const char *file_path(const struct cache *cache, uint64_t serial, char pa
 static void report(struct cache *cache, const char *why, const char *consequence)
 {
     struct board *board = cache->state->board;
-    int64_t fault = (int64_t)text_hash(why, strlen(why));
+    uint64_t fault = UINT64_C(1) << text_hash(why, strlen(why)) % 64;
     int64_t now = clock_ticks();
-    bool is_recent = now - atomic_exchange(&board->cache_fault_at, now) < REPEAT_LOG_AFTER;
 
-    if (atomic_exchange(&board->cache_fault, fault) != fault || !is_recent)
+    if (now - atomic_exchange(&board->cache_fault_at, now) >= REPEAT_LOG_AFTER)
+        board->cache_faults = 0;
+    if (!(atomic_fetch_or(&board->cache_faults, fault) & fault))
         log_line("cache: %s; %s", why, consequence);
 }
 

@@ -81,11 +81,12 @@ void spool_append(struct spool *spool, const struct click *click)
     if (spool->fd < 0 || spool->turn != board->spool_turn)
         take_hold(spool);
     ssize_t written = spool->fd < 0 ? -1 : write(spool->fd, record, (size_t)length);
-    int failure = written < 0 ? errno : ENOSPC;
+    int failure = errno;
     pthread_mutex_unlock(&spool->lock);
 
-    if (written == length)
-        board->spool_bytes += length;
+    /* A record that was cut short counts as lost when it is shipped. */
+    if (written > 0)
+        board->spool_bytes += written;
     else /* an unusable state_dir has been logged already */
         lose_click(spool, spool->state->is_usable ? strerror(failure) : NULL);
 }
@@ -103,15 +104,24 @@ void spool_let_go(struct spool *spool)
 
 static void close_open_file(struct spool *spool, struct arena *arena, int64_t least_bytes)
 {
+    struct board *board = spool->state->board;
     struct stat file;
     uint8_t name[16];
 
     if (stat(spool->open_path, &file) != 0 || file.st_size < least_bytes)
         return;
     randombytes_buf(name, sizeof name);
-    rename(spool->open_path, arena_printf(arena, "%s/%s" SEGMENT_SUFFIX, spool->dir,
-                                          text_hex(arena, name, sizeof name)));
-    spool->state->board->spool_turn++;
+
+    const char *closed =
+        arena_printf(arena, "%s/%s" SEGMENT_SUFFIX, spool->dir, text_hex(arena, name, sizeof name));
+    if (rename(spool->open_path, closed) != 0 && errno != ENOENT) {
+        board_trouble(board, TROUBLE_SEGMENT,
+                      arena_printf(arena, "clicks wait in the spool, as %s cannot be changed: %s",
+                                   spool->dir, strerror(errno)));
+        return;
+    }
+    board_trouble_ended(board, TROUBLE_SEGMENT);
+    board->spool_turn++;
     spool_let_go(spool);
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/log.h"
 #include "handlers/metrics.h"
+#include "store/board.h"
 #include "store/follow.h"
 
 enum {
@@ -36,11 +37,14 @@ void app_load(struct app *app, char *const *variables)
     arena_free(&app->arena);
 }
 
-void app_freshen(struct app *app)
+void app_freshen(struct app *app, bool is_starting)
 {
     struct arena arena = { 0 };
     struct session session = session_open(app->store, &arena, clock_ticks() + FRESHEN_PATIENCE);
 
+    /* A restart is when a database gets swapped or restored, however fresh the cache was. */
+    if (is_starting && app->store->board->database_state == DATABASE_UP)
+        follow_if_due(&session, 0);
     follow_if_stale(&session);
     session_close(&session);
     arena_free(&arena);

@@ -16,9 +16,9 @@ struct app {
  * variables, which is how mod_fcgid passes SetEnv. */
 void app_load(struct app *app, char *const *variables);
 
-/* Catches up with the change log if nobody on the host has for a second, in half a second at most.
- */
-void app_freshen(struct app *app);
+/* Catches up with the change log, in half a second at most: when a long-lived process starts, and
+ * if nobody on the host has for a second. */
+void app_freshen(struct app *app, bool is_starting);
 
 /* Frees everything and ends the process. */
 _Noreturn void app_exit(struct app *app);

@@ -16,7 +16,7 @@ void serve_cgi(void)
 
     dispatch_begin(&call, &arena, app.store, &cgi_channel, environ);
     if (app.store)
-        app_freshen(&app); /* nothing runs between requests to do it */
+        app_freshen(&app, false); /* nothing runs between requests to do it */
     dispatch_finish(&call, dispatch_run(&call));
     cgi_finish();
     arena_free(&arena);

@@ -17,7 +17,7 @@
 #include "store/lookup.h"
 
 enum {
-    STOP_PATIENCE = 2800,   /* mod_fcgid kills after 4 s */
+    STOP_PATIENCE = 2600,   /* just over a request's; mod_fcgid kills after 4 s */
     ASLEEP_AFTER = 3000,    /* longer than any round of the keeper */
     SPARED_CONNECTIONS = 2, /* for misses and the keeper */
     MAP_FROM = 128 * 1024,
@@ -132,7 +132,7 @@ static void load(char *const *variables)
     lane_open(&misses);
     lane_open(&general);
     lane_open(&slow);
-    app_freshen(&app);
+    app_freshen(&app, true);
     keeper.kept_at = clock_ticks();
     if (!keeper_start(&keeper, app.store)) {
         log_line("cannot start a thread; raise the account's limit on processes, or use plain CGI");
@@ -151,7 +151,7 @@ static void serve(struct exchange *exchange)
                    exchange->wire.library.envp);
     /* The whole process was stopped for a while, and its cache may have fallen behind. */
     if (app.store && call->arrived_at / 1000 - keeper.kept_at > ASLEEP_AFTER) {
-        app_freshen(&app);
+        app_freshen(&app, false);
         keeper.kept_at = clock_ticks();
     }
 
@@ -182,8 +182,7 @@ static void prepare_process(void)
         files.rlim_cur = files.rlim_max;
         setrlimit(RLIMIT_NOFILE, &files);
     }
-    /* Each further heap reserves 64 MB of address space, and large blocks should go back at once.
-     */
+    /* Each further heap reserves 64 MB of address space. Large blocks should go back at once. */
     mallopt(M_ARENA_MAX, 2);
     mallopt(M_MMAP_THRESHOLD, MAP_FROM);
     mallopt(M_TRIM_THRESHOLD, 8 * MAP_FROM);

@@ -36,11 +36,21 @@ static const struct err *ingest(const struct invocation *invocation)
 {
     struct session *session = invocation->session;
     const struct arena mark = *session->arena;
+    size_t failures = 0;
 
+    /* A rotated log that does not exist yet must not keep the current one from being counted. */
     for (size_t i = 0; i < invocation->operands.count; i++) {
-        TRY(ingest_file(session, invocation->operands.items[i]));
+        const struct err *err = ingest_file(session, invocation->operands.items[i]);
+
+        if (err) {
+            log_line("%s", err->message);
+            failures++;
+        }
         arena_rewind(session->arena, mark);
     }
+    if (failures > 0)
+        return err_new(session->arena, ERR_INVALID, "logs not counted to their end: %zu of %zu",
+                       failures, invocation->operands.count);
     return NULL;
 }
 

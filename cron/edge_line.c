@@ -184,7 +184,7 @@ static const struct err *parse_cloudflare(struct arena *arena, const char *text,
         out->is_prefetch |=
             agent_is_prefetch(member(json_object_object_get(line, "RequestHeaders"), purposes[i]));
     if (!text_to_int(member(line, "EdgeResponseStatus"), 0, 999, &out->status))
-        return err_new(arena, ERR_INVALID, "its EdgeResponseStatus is not a status");
+        return err_new(arena, ERR_INVALID, "its EdgeResponseStatus is not a whole number like 302");
     if (!parse_cloudflare_time(member(line, "EdgeStartTimestamp"), &out->at))
         return err_new(arena, ERR_INVALID,
                        "its EdgeStartTimestamp is neither a Unix time nor RFC 3339 with an offset");

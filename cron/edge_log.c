@@ -35,6 +35,11 @@ static size_t read_text(struct edge_log *log)
     return length;
 }
 
+static bool is_method(const char *text)
+{
+    return *text && text[strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ-")] == '\0';
+}
+
 static const struct err *parse(struct edge_log *log, struct arena *arena, size_t length,
                                struct edge_line *out)
 {
@@ -43,6 +48,9 @@ static const struct err *parse(struct edge_log *log, struct arena *arena, size_t
     TRY(edge_line_parse(arena, log->text, out));
     if (out->at <= 0)
         return err_new(arena, ERR_INVALID, "its time is not after 1970");
+    /* A visitor may send any method, but is not redirected then. */
+    if (out->status == 302 && !is_method(out->method))
+        return err_new(arena, ERR_INVALID, "its method is not a word in capitals, such as GET");
     if (feof_unlocked(log->file) && out->extra_fields < log->extra_fields)
         return err_new(arena, ERR_INVALID, "it has fewer fields than the line before");
     return NULL;
@@ -68,6 +76,11 @@ const struct err *edge_log_next(struct edge_log *log, struct arena *arena, struc
         if (log->line_number == 1 && text_starts_with(log->text, GZIP_MAGIC))
             return err_new(arena, ERR_INVALID,
                            "%s is compressed. Feed it with: zcat FILE | terse ingest -", log->name);
+        if (log->line_number == 1 &&
+            (text_equals(log->text, "[") || text_starts_with(log->text, "[{")))
+            return err_new(arena, ERR_INVALID,
+                           "%s is one JSON array. Feed it with: jq -c '.[]' FILE | terse ingest -",
+                           log->name);
         if (length == 0)
             continue;
 

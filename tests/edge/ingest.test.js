@@ -200,6 +200,10 @@ test('a bad line is named, and the others count', async () => {
 test('what is no log is refused, with the cause', async () => {
   const cases = [
     [gzipSync(line('abcd')), /compressed/],
+    [`[\n${cloudflareLine('abcd')}]`, /one JSON array/],
+    [cloudflareLine('abcd', { ClientRequestMethod: 'Get' }), /:1: .*method/],
+    [line('abcd', { method: 'GET.' }), /:1: .*method/],
+    [cloudflareLine('abcd').replace(':302', ':302.0'), /EdgeResponseStatus is not a whole number/],
     ['code,clicks\nabcd,3\n', /No line/],
     [cloudflareLine('abcd', { ClientRequestUserAgent: undefined }), /no ClientRequestUserAgent/],
   ];
@@ -208,9 +212,17 @@ test('what is no log is refused, with the cause', async () => {
     assert.equal(status, 1);
     assert.match(stderr, message);
   }
-  const missing = await site.terse(['ingest', '/nonexistent.log'], { check: false });
-  assert.match(missing.stderr, /nonexistent.log: No such file/);
   assert.match((await ingest('')).stdout, /^clicks: 0,/);
+});
+
+test('a missing log is named, and the next one counts', async () => {
+  const code = await newCode();
+  const current = site.writeFile('current.log', line(code));
+  const args = ['ingest', `${current}.1`, current];
+  const { status, stderr } = await site.terse(args, { check: false });
+  assert.equal(status, 1);
+  assert.match(stderr, /current.log.1: No such file/);
+  assert.equal(await total(code), 1);
 });
 
 test('without edge_max_age the origin has counted everything', async () => {

@@ -37,7 +37,8 @@ CREATE TABLE held_events (
     kind            text NOT NULL,
     priority        integer NOT NULL,
     message_id      text NOT NULL,
-    body            text NOT NULL
+    body            text NOT NULL,
+    created_at      timestamptz NOT NULL DEFAULT now()
 );
 CREATE INDEX held_events_by_subscription ON held_events (subscription_id, kind, priority);
 

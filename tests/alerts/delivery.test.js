@@ -7,23 +7,28 @@ import { Webhook } from 'standardwebhooks';
 import { sleep, startPostgres, waitUntil } from '../support/index.js';
 import { alertSite, follow, httpReceiver, never, notify, passTime, subscriber } from './support.js';
 
-const postgres = await startPostgres();
-const site = await alertSite({ postgres });
+const site = await alertSite();
 after(() => site.stop());
 afterEach(() => site.sql('DELETE FROM subscriptions'));
 
-async function webhook(answer, fields) {
+async function webhook(answer, fields, on = site) {
   const receiver = await httpReceiver(answer);
-  const owner = await subscriber(site, { channel: 'webhook', target: `${receiver.url}/private-path`, ...fields });
+  const owner = await subscriber(on, {
+    channel: 'webhook',
+    target: `${receiver.url}/private-path`,
+    ...fields,
+  });
   async function createMany(count) {
     const links = Array.from({ length: count }, () => ({ longUrl: 'https://example.com/' }));
-    return (await owner.api('POST', '/v1/urls/batch', { links })).json.results.map(({ code }) => code);
+    return (await owner.api('POST', '/v1/urls/batch', { links })).json.results.map(
+      ({ code }) => code,
+    );
   }
   return { ...owner, receiver, received: receiver.received, createMany };
 }
 
-function following(t) {
-  const sender = follow(site);
+function following(t, on = site) {
+  const sender = follow(on);
   t.after(() => sender.stop());
   return sender;
 }
@@ -37,15 +42,22 @@ test('retries back off under one id, and end in a dead letter that can be resent
   for (const attempts of [0, 4, 28, 29]) {
     await site.sql(`UPDATE deliveries SET attempts = ${attempts}, due_at = now()`);
     await notify(site);
-    delays.push(Number(await site.sql('SELECT extract(epoch FROM due_at - failed_at) FROM deliveries')));
+    delays.push(
+      Number(await site.sql('SELECT extract(epoch FROM due_at - failed_at) FROM deliveries')),
+    );
   }
   assert.ok(delays[0] < 10 && delays[1] > 2 * delays[0] && delays[2] >= 6 * 3600, `${delays}`);
 
   const [letter] = await owner.deadLetters();
-  assert.deepEqual([letter.attempts, letter.error, letter.event.data.code], [30, 'The receiver answered 500', code]);
+  assert.deepEqual(
+    [letter.attempts, letter.error, letter.event.data.code],
+    [30, 'The receiver answered 500', code],
+  );
   owner.receiver.answer = () => 200;
   assert.equal((await owner.api('POST', `${owner.path}/resend`, { id: 'msg_0' })).status, 404);
-  assert.deepEqual((await owner.api('POST', `${owner.path}/resend`, { id: letter.id })).json, { queued: 1 });
+  assert.deepEqual((await owner.api('POST', `${owner.path}/resend`, { id: letter.id })).json, {
+    queued: 1,
+  });
   await notify(site);
   assert.equal(owner.received.at(-1).status, 200);
   assert.deepEqual([idsOf(owner.received), await owner.deadLetters()], [new Set([letter.id]), []]);
@@ -60,7 +72,10 @@ test('Retry-After is kept, and a 429 rests the whole subscription', async () => 
   await limited.create();
   for (const owner of [limited, away]) owner.receiver.answer = () => 200;
 
-  for (const [time, counts] of [['4 minutes', [1, 1]], ['1 minute', [3, 2]]]) {
+  for (const [time, counts] of [
+    ['4 minutes', [1, 1]],
+    ['1 minute', [3, 2]],
+  ]) {
     await passTime(site, time);
     await notify(site);
     assert.deepEqual([limited.received.length, away.received.length], counts);
@@ -73,7 +88,13 @@ test('410 turns a webhook off, and a long reply is no failure', async () => {
   for (const owner of [gone, chatty]) await owner.test();
   await notify(site);
   const states = [await gone.state(), await chatty.state()];
-  assert.deepEqual(states.map(({ active, waiting, dead }) => [active, waiting, dead]), [[false, 0, 1], [true, 0, 0]]);
+  assert.deepEqual(
+    states.map(({ active, waiting, dead }) => [active, waiting, dead]),
+    [
+      [false, 0, 1],
+      [true, 0, 0],
+    ],
+  );
 });
 
 test('dead letters come in pages, and old rows are pruned', async () => {
@@ -89,7 +110,10 @@ test('dead letters come in pages, and old rows are pruned', async () => {
   assert.equal(new Set([...first.deadLetters, ...second.deadLetters].map(({ id }) => id)).size, 60);
   assert.equal(second.next, null);
 
-  for (const [time, left] of [['29 days', 60], ['1 day', 0]]) {
+  for (const [time, left] of [
+    ['29 days', 60],
+    ['1 day', 0],
+  ]) {
     await passTime(site, time);
     await notify(site);
     assert.equal(Number(await site.sql('SELECT count(*) FROM deliveries')), left);
@@ -98,15 +122,40 @@ test('dead letters come in pages, and old rows are pruned', async () => {
   assert.deepEqual(removed.received, []);
 });
 
+test('what waits for a subscription that is off, or a revoked owner, lasts 30 days', async () => {
+  const key = await site.addKey('leaver');
+  const target = `${(await httpReceiver()).url}/never-sent`;
+  const off = await subscriber(site, { channel: 'push', target });
+  const revoked = await subscriber(site, { channel: 'webhook', target }, { key });
+  for (const owner of [off, revoked]) await owner.create();
+  await off.api('PATCH', off.path, { active: false });
+  await site.terse(['key', 'revoke', 'leaver']);
+
+  for (const [time, left] of [
+    ['29 days', '1|1'],
+    ['1 day', '0|0'],
+  ]) {
+    await passTime(site, time);
+    await notify(site);
+    const counts = 'SELECT (SELECT count(*) FROM held_events), (SELECT count(*) FROM deliveries)';
+    assert.equal(await site.sql(counts), left);
+  }
+});
+
 test('overlapping senders send each message once', async () => {
   const owners = [await webhook(), await webhook()];
   for (const owner of owners) await owner.createMany(500);
   await Promise.all([notify(site), notify(site, 'cron'), notify(site)]);
-  for (const { received } of owners) assert.deepEqual([received.length, idsOf(received).size], [500, 500]);
+  for (const { received } of owners)
+    assert.deepEqual([received.length, idsOf(received).size], [500, 500]);
 });
 
 test('a silent receiver delays no other, and an urgent message passes a backlog', async (t) => {
-  const [silent, slow, quick] = [await webhook(never), await webhook(() => sleep(200).then(() => 200)), await webhook()];
+  const [silent, slow, quick] = [
+    await webhook(never),
+    await webhook(() => sleep(200).then(() => 200)),
+    await webhook(),
+  ];
   await silent.createMany(100);
   await slow.createMany(1000);
   const sender = following(t);
@@ -114,7 +163,9 @@ test('a silent receiver delays no other, and an urgent message passes a backlog'
 
   await quick.create();
   await slow.test();
-  await waitUntil(() => quick.received.length > 0 && slow.receiver.events().some(({ type }) => type === 'test'));
+  await waitUntil(
+    () => quick.received.length > 0 && slow.receiver.events().some(({ type }) => type === 'test'),
+  );
   assert.ok(slow.received.length < 800, `${slow.received.length} went first`);
   assert.equal((await silent.state()).lastError, null, 'its first requests are still open');
 
@@ -124,19 +175,25 @@ test('a silent receiver delays no other, and an urgent message passes a backlog'
 });
 
 test('--follow retries, tells of clicks and outlives the database, and logs no secret', async (t) => {
-  const owner = await webhook(() => (owner.received.length === 1 ? 500 : 200));
-  const sender = following(t);
+  const postgres = await startPostgres();
+  const fragile = await alertSite({ postgres, initArgs: [] });
+  t.after(() => fragile.stop());
+  const owner = await webhook(() => (owner.received.length === 1 ? 500 : 200), {}, fragile);
+  const sender = following(t, fragile);
   const { code } = await owner.create();
-  await site.visit(code);
-  const arrived = (type) => owner.received.some(({ status, body }) => status === 200 && JSON.parse(body).type === type);
+  await fragile.visit(code);
+  const arrived = (type) =>
+    owner.received.some(({ status, body }) => status === 200 && JSON.parse(body).type === type);
   await waitUntil(() => arrived('link.created') && arrived('link.milestone'));
 
   await postgres.crash();
   await waitUntil(() => /sending alerts failed/.test(sender.output()));
   await postgres.start();
   await waitUntil(async () => (await owner.api('DELETE', `/v1/urls/${code}`)).status !== 503);
-  await waitUntil(() => arrived('link.deleted') && /sending alerts works again/.test(sender.output()));
-  assert.doesNotMatch(sender.output() + site.log(), /whsec_|private-path/);
+  await waitUntil(
+    () => arrived('link.deleted') && /sending alerts works again/.test(sender.output()),
+  );
+  assert.doesNotMatch(sender.output() + fragile.log(), /whsec_|private-path/);
 });
 
 test('10,000 events all arrive, though a third of the tries fail and a sender is killed', async (t) => {

@@ -16,7 +16,11 @@ const inDays = (days) => new Date(Date.now() + days * 864e5).toISOString();
 /** `news()` gives the events that have come since it was last called, each verified. */
 async function listener(fields, options) {
   const receiver = await httpReceiver();
-  const owner = await subscriber(site, { channel: 'webhook', target: receiver.url, ...fields }, options);
+  const owner = await subscriber(
+    site,
+    { channel: 'webhook', target: receiver.url, ...fields },
+    options,
+  );
   async function news(command) {
     await notify(site, command);
     const requests = receiver.received.splice(0);
@@ -38,7 +42,10 @@ test("a link's life is told to its owner alone, and never its password", async (
 
   await owner.api('PATCH', `/v1/urls/${link.code}`, { longUrl: 'https://example.com/b' });
   const [changed] = await owner.news();
-  assert.deepEqual([changed.type, changed.data], ['link.changed', { ...fields, longUrl: 'https://example.com/b' }]);
+  assert.deepEqual(
+    [changed.type, changed.data],
+    ['link.changed', { ...fields, longUrl: 'https://example.com/b' }],
+  );
 
   await owner.api('DELETE', `/v1/urls/${link.code}`);
   assert.deepEqual(summary(await owner.news()), [`link.deleted ${link.code}`]);
@@ -48,7 +55,10 @@ test("a link's life is told to its owner alone, and never its password", async (
 test('only chosen events come, and none for a change that failed', async () => {
   const owner = await listener({ events: ['link.created'] });
   await owner.create({ longUrl: 'https://example.com/', customAlias: 'taken' });
-  const again = await owner.api('POST', '/v1/urls', { longUrl: 'https://example.com/', customAlias: 'taken' });
+  const again = await owner.api('POST', '/v1/urls', {
+    longUrl: 'https://example.com/',
+    customAlias: 'taken',
+  });
   assert.equal(again.status, 409);
   await owner.api('DELETE', '/v1/urls/taken');
   assert.deepEqual(summary(await owner.news()), ['link.created taken']);
@@ -56,9 +66,14 @@ test('only chosen events come, and none for a change that failed', async () => {
 
 test('a link is not made if its event cannot be written', async (t) => {
   const owner = await listener();
-  await site.sql(`ALTER TABLE deliveries ADD CONSTRAINT broken CHECK (subscription_id <> ${owner.id})`);
+  await site.sql(
+    `ALTER TABLE deliveries ADD CONSTRAINT broken CHECK (subscription_id <> ${owner.id})`,
+  );
   t.after(() => site.sql('ALTER TABLE deliveries DROP CONSTRAINT broken'));
-  const reply = await owner.api('POST', '/v1/urls', { longUrl: 'https://example.com/', customAlias: 'atomic' });
+  const reply = await owner.api('POST', '/v1/urls', {
+    longUrl: 'https://example.com/',
+    customAlias: 'atomic',
+  });
   assert.equal(reply.status, 500);
   assert.equal((await site.visit('atomic')).status, 404);
 });
@@ -100,7 +115,10 @@ test('imported clicks count towards a milestone', async () => {
   const { code } = await owner.create();
   await site.sql(`UPDATE links SET imported_clicks = 999 WHERE code = '${code}'`);
   await site.visit(code);
-  assert.deepEqual((await owner.news('cron')).map(({ data }) => data.milestone), [1000]);
+  assert.deepEqual(
+    (await owner.news('cron')).map(({ data }) => data.milestone),
+    [1000],
+  );
 });
 
 test('a click limit and a block are told', async () => {
@@ -109,17 +127,30 @@ test('a click limit and a block are told', async () => {
   const blocked = await owner.create('https://www.bad.example/');
   for (const method of ['GET', 'POST', 'GET']) await site.visit(limited.code, { method });
   await site.terse(['block', 'add', 'bad.example']);
-  assert.deepEqual(summary(await owner.news('cron')), [`link.blocked ${blocked.code}`, `link.used_up ${limited.code}`]);
+  assert.deepEqual(summary(await owner.news('cron')), [
+    `link.blocked ${blocked.code}`,
+    `link.used_up ${limited.code}`,
+  ]);
 });
 
 test('a report is told to the owner and the admins', async () => {
   const events = ['link.reported'];
-  const [owner, admin, other] = [await listener({ events }), await listener({ events }, { admin: true }), await listener({ events })];
+  const [owner, admin, other] = [
+    await listener({ events }),
+    await listener({ events }, { admin: true }),
+    await listener({ events }),
+  ];
   const { code } = await owner.create();
-  const reply = await site.request('/-/report', { method: 'POST', form: { code, reason: 'Phishing' } });
+  const reply = await site.request('/-/report', {
+    method: 'POST',
+    form: { code, reason: 'Phishing' },
+  });
   assert.ok(reply.status < 400, reply.text);
   for (const told of [owner, admin]) {
-    assert.deepEqual((await told.news()).map(({ data }) => [data.code, data.reason]), [[code, 'Phishing']]);
+    assert.deepEqual(
+      (await told.news()).map(({ data }) => [data.code, data.reason]),
+      [[code, 'Phishing']],
+    );
   }
   assert.deepEqual(await other.news(), []);
 });
@@ -129,7 +160,10 @@ test('an import is one event', async () => {
   const rows = [1, 2, 3].map((n) => `moved${n},https://example.com/${n}\n`).join('');
   const file = await site.writeFile('links.csv', `keyword,url\n${rows}`);
   await site.terse(['import', file, '--owner', 'importer', '--yes']);
-  assert.deepEqual((await owner.news()).map(({ type, data }) => [type, data]), [['links.imported', { count: 3 }]]);
+  assert.deepEqual(
+    (await owner.news()).map(({ type, data }) => [type, data]),
+    [['links.imported', { count: 3 }]],
+  );
 });
 
 test('a revoked owner is told nothing more', async () => {
@@ -143,7 +177,10 @@ test("a digest covers the subscriber's own day or week, once", async () => {
   const timeZone = 'Asia/Kathmandu';
   const owner = await listener({ events: ['digest.daily', 'digest.weekly'], timeZone });
   const idle = await listener({ events: ['digest.daily'] });
-  const links = [await owner.create(), await owner.create({ longUrl: 'https://example.com/', title: 'Top' })];
+  const links = [
+    await owner.create(),
+    await owner.create({ longUrl: 'https://example.com/', title: 'Top' }),
+  ];
   const [ends] = await site.rows(`
     SELECT extract(epoch FROM date_trunc('day', local) AT TIME ZONE '${timeZone}')::int / 900 AS day,
            extract(epoch FROM date_trunc('week', local) AT TIME ZONE '${timeZone}')::int / 900 AS week,
@@ -158,15 +195,18 @@ test("a digest covers the subscriber's own day or week, once", async () => {
     [1, ends.week - 673, 32],
   ];
   for (const [index, quarter, count] of clicks) {
-    await site.sql(`
-      INSERT INTO click_batches (fold, link_id, clicks, tally)
-      SELECT target.*, ${count}, E'${quarter}\\tp\\t${count}\\tcNP\\t${count}\\n'
-        FROM links, LATERAL (VALUES (fold, id), ('OWNER ' || owner_id, -owner_id)) target
-       WHERE code = '${links[index].code}'`);
+    for (const subject of ['fold, id', `'OWNER ' || owner_id, -owner_id`]) {
+      await site.sql(`
+        INSERT INTO click_batches (fold, link_id, clicks, tally)
+        SELECT ${subject}, ${count}, E'${quarter}\\tp\\t${count}\\tcNP\\t${count}\\n'
+          FROM links WHERE code = '${links[index].code}'`);
+    }
   }
   assert.deepEqual(await owner.news(), [], 'none for the time before the subscription');
 
-  await site.sql(`UPDATE subscriptions SET created_at = now() - interval '20 days' WHERE id IN (${owner.id}, ${idle.id})`);
+  await site.sql(
+    `UPDATE subscriptions SET created_at = now() - interval '20 days' WHERE id IN (${owner.id}, ${idle.id})`,
+  );
   const digests = Object.fromEntries((await owner.news()).map(({ type, data }) => [type, data]));
   const top = ({ code, shortUrl, title }, count) => ({ code, shortUrl, title, clicks: count });
   assert.deepEqual(digests['digest.daily'], {
@@ -180,7 +220,10 @@ test("a digest covers the subscriber's own day or week, once", async () => {
     referrers: [],
   });
   const inWeek = clicks.filter(([, quarter]) => quarter >= ends.week - 672 && quarter < ends.week);
-  assert.equal(digests['digest.weekly'].clicks, inWeek.reduce((sum, [, , count]) => sum + count, 0));
+  assert.equal(
+    digests['digest.weekly'].clicks,
+    inWeek.reduce((sum, [, , count]) => sum + count, 0),
+  );
   assert.deepEqual([await owner.news(), await idle.news()], [[], []]);
 });
 
@@ -188,7 +231,11 @@ test('admins are told once that clicks are being lost', async (t) => {
   const full = await alertSite({ config: { spool_size: '1K' } });
   t.after(() => full.stop());
   const receiver = await httpReceiver();
-  const admin = await subscriber(full, { channel: 'webhook', target: receiver.url, events: ['clicks.lost'] }, { admin: true });
+  const admin = await subscriber(
+    full,
+    { channel: 'webhook', target: receiver.url, events: ['clicks.lost'] },
+    { admin: true },
+  );
   const { code } = await admin.create();
   for (let round = 0; round < 2; round++) {
     await inParallel(300, 8, () => full.visit(code));

@@ -20,7 +20,8 @@ async function signedIn(name, options) {
   const tab = await Tab.open(browser, site, options);
   await tab.signIn(key);
   await tab.follow('Alerts');
-  const saved = async () => (await site.api('GET', '/v1/subscriptions', undefined, { key })).json.subscriptions;
+  const saved = async () =>
+    (await site.api('GET', '/v1/subscriptions', undefined, { key })).json.subscriptions;
   return { tab, saved };
 }
 

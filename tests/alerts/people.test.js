@@ -4,7 +4,17 @@ import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { after, test } from 'node:test';
 
 import { request, temporaryDirectory } from '../support/index.js';
-import { alertSite, mailReceiver, notify, ntfyReceiver, parseMail, passTime, subscriber, twilioError, twilioReceiver } from './support.js';
+import {
+  alertSite,
+  mailReceiver,
+  notify,
+  ntfyReceiver,
+  parseMail,
+  passTime,
+  subscriber,
+  twilioError,
+  twilioReceiver,
+} from './support.js';
 
 const login = { user: 'mailer', password: 'p@ss:word' };
 const account = { account: 'AC0123456789abcdef', token: 'twilio-token' };
@@ -38,17 +48,24 @@ async function byPush(fields, options) {
 
 test('an email keeps what people typed in its body', async () => {
   const owner = await byEmail('ann@example.com');
-  const { code, shortUrl } = await owner.create(`https://example.com/?a=1&b=%20${'x'.repeat(2000)}`);
+  const { code, shortUrl } = await owner.create(
+    `https://example.com/?a=1&b=%20${'x'.repeat(2000)}`,
+  );
   const title = 'Größe =?utf-8?q?x?= 🎉';
   // The API refuses line breaks; a row can still come to hold one.
-  await site.sql(`UPDATE links SET title = E'${title}\\r\\nBcc: bob@example.com\\r\\n.\\r\\nEnd' WHERE code = '${code}'`);
+  await site.sql(
+    `UPDATE links SET title = E'${title}\\r\\nBcc: bob@example.com\\r\\n.\\r\\nEnd' WHERE code = '${code}'`,
+  );
   await owner.api('PATCH', `/v1/urls/${code}`, { tags: ['a'] });
   await notify(site);
 
   const [created, changed] = smtp.to('ann@example.com');
   assert.equal(created.headers.subject, `Link created: ${shortUrl}`);
   assert.match(created.text, /Leads to: https:\/\/example.com\/\?a=1&b=%20x+\.\.\.\n/);
-  assert.deepEqual([changed.sender, changed.recipients], ['links@example.org', ['ann@example.com']]);
+  assert.deepEqual(
+    [changed.sender, changed.recipients],
+    ['links@example.org', ['ann@example.com']],
+  );
   assert.equal(changed.headers.from, 'Short links <links@example.org>');
   assert.equal(changed.headers.bcc, undefined);
   assert.ok(Math.abs(Date.parse(changed.headers.date) - Date.now()) < 60_000);
@@ -97,7 +114,10 @@ test('without smtp_url, mail goes to sendmail', async (t) => {
   t.after(() => local.stop());
   const owner = await subscriber(local, { channel: 'email', target: 'ann@example.com' });
   async function tryWith(status) {
-    writeFileSync(sendmail, `#!/bin/sh\necho "$@" >${dir}/arguments\ntee ${dir}/message\nexit ${status}\n`);
+    writeFileSync(
+      sendmail,
+      `#!/bin/sh\necho "$@" >${dir}/arguments\ntee ${dir}/message\nexit ${status}\n`,
+    );
     chmodSync(sendmail, 0o755);
     await passTime(local, '1 minute');
     await notify(local);
@@ -108,7 +128,10 @@ test('without smtp_url, mail goes to sendmail', async (t) => {
   assert.match((await owner.state()).lastError, /Cannot run sendmail/);
 
   const [deferred, sent] = [await tryWith(75), await tryWith(0)];
-  assert.equal(readFileSync(`${dir}/arguments`, 'utf8'), '-i -f terse@sho.example -- ann@example.com\n');
+  assert.equal(
+    readFileSync(`${dir}/arguments`, 'utf8'),
+    '-i -f terse@sho.example -- ann@example.com\n',
+  );
   assert.equal(sent.headers.subject, 'Test alert');
   assert.equal(sent.headers['message-id'], deferred.headers['message-id']);
   const { waiting, dead, lastError } = await owner.state();
@@ -121,10 +144,20 @@ test('a push carries its priority and token, which stays with its topic', async 
   await site.terse(['block', 'add', 'bad.example']);
   await notify(site);
   assert.deepEqual(
-    owner.ntfy.received.map(({ status, headers, body }) => [status, headers.priority, headers.title, body]),
+    owner.ntfy.received.map(({ status, headers, body }) => [
+      status,
+      headers.priority,
+      headers.title,
+      body,
+    ]),
     [
       [200, '5', `Link blocked: ${shortUrl}`, `${shortUrl}\nTitle: Zoë\n`],
-      [200, '3', `Link created: ${shortUrl}`, `${shortUrl}\nTitle: Zoë\nLeads to: https://bad.example/\n`],
+      [
+        200,
+        '3',
+        `Link created: ${shortUrl}`,
+        `${shortUrl}\nTitle: Zoë\nLeads to: https://bad.example/\n`,
+      ],
     ],
   );
   await owner.api('PATCH', owner.path, { target: `${owner.ntfy.url}/other` });
@@ -134,11 +167,21 @@ test('a push carries its priority and token, which stays with its topic', async 
 });
 
 test('an SMS goes by Twilio, which can ask for a rest or an end', async () => {
-  const admin = await subscriber(site, { channel: 'sms', target: '+1 (202) 555-0123' }, { admin: true });
-  const { shortUrl } = await admin.create({ longUrl: 'https://example.com/?a=1&b=2', title: '€'.repeat(500) });
+  const admin = await subscriber(
+    site,
+    { channel: 'sms', target: '+1 (202) 555-0123' },
+    { admin: true },
+  );
+  const { shortUrl } = await admin.create({
+    longUrl: 'https://example.com/?a=1&b=2',
+    title: '€'.repeat(500),
+  });
   await notify(site);
   const form = new URLSearchParams(twilio.received[0].body);
-  assert.deepEqual([twilio.received[0].status, form.get('To'), form.get('From')], [201, '+12025550123', '+12025550100']);
+  assert.deepEqual(
+    [twilio.received[0].status, form.get('To'), form.get('From')],
+    [201, '+12025550123', '+12025550100'],
+  );
   assert.match(form.get('Body'), new RegExp(`^Link created\n${shortUrl}\nTitle: €+\\.\\.\\.$`));
 
   twilio.answer = () => twilioError(429, 20429);
@@ -150,7 +193,10 @@ test('an SMS goes by Twilio, which can ask for a rest or an end', async () => {
   await passTime(site, '10 seconds');
   await notify(site);
   assert.match((await admin.state()).stoppedBecause, /21610/);
-  const refused = await admin.api('POST', '/v1/subscriptions', { channel: 'sms', target: '020 7946 0000' });
+  const refused = await admin.api('POST', '/v1/subscriptions', {
+    channel: 'sms',
+    target: '020 7946 0000',
+  });
   assert.equal(refused.status, 400);
 });
 
@@ -175,9 +221,13 @@ test('one message of a kind goes in 60 s, and the rest are folded into the next'
 
 test("quiet hours, in the owner's zone, hold back all but the urgent", async () => {
   const timeZone = 'Pacific/Chatham';
-  const clock = (hours) => new Date(Date.now() + hours * 36e5).toLocaleTimeString('en-GB', { timeZone }).slice(0, 5);
+  const clock = (hours) =>
+    new Date(Date.now() + hours * 36e5).toLocaleTimeString('en-GB', { timeZone }).slice(0, 5);
   // Either a range or its opposite spans midnight.
-  for (const [from, to] of [[-1, 1], [2, 1]]) {
+  for (const [from, to] of [
+    [-1, 1],
+    [2, 1],
+  ]) {
     const owner = await byPush({ timeZone, quietHours: { from: clock(from), to: clock(to) } });
     const { shortUrl } = await owner.create();
     await owner.test();
@@ -190,7 +240,15 @@ test("quiet hours, in the owner's zone, hold back all but the urgent", async () 
 
 test('three low-priority messages go in 24 hours', async () => {
   const owner = await byPush();
-  const data = { from: '2027-01-01', to: '2027-01-01', timeZone: 'UTC', clicks: 7, links: [{ shortUrl: 'https://sho.example/a', title: 'Sale', clicks: 7 }], countries: [], referrers: [] };
+  const data = {
+    from: '2027-01-01',
+    to: '2027-01-01',
+    timeZone: 'UTC',
+    clicks: 7,
+    links: [{ shortUrl: 'https://sho.example/a', title: 'Sale', clicks: 7 }],
+    countries: [],
+    referrers: [],
+  };
   const counts = [];
   for (let i = 0; i < 4; i++) {
     await site.sql(`
@@ -202,5 +260,8 @@ test('three low-priority messages go in 24 hours', async () => {
   assert.deepEqual(counts, [1, 1, 1, 0]);
   await passTime(site, '3 hours');
   await notify(site);
-  assert.equal(owner.ntfy.received[0].body, 'Clicks on 2027-01-01 (UTC): 7\n\nTop links\n7  https://sho.example/a  Sale\n');
+  assert.equal(
+    owner.ntfy.received[0].body,
+    'Clicks on 2027-01-01 (UTC): 7\n\nTop links\n7  https://sho.example/a  Sale\n',
+  );
 });

@@ -16,7 +16,9 @@ test('a subscription is made, listed, changed and removed by its owner alone', a
   const isMarked = () => site.sql("SELECT subscribed FROM owners WHERE name = 'ann'");
   const hook = await subscriber(site, { ...webhook, events: ['link.created'] }, { key });
   assert.match(hook.secret, /^whsec_[\w+/]{43}=$/);
-  const mail = (await hook.api('POST', '/v1/subscriptions', { ...email, target: ' Ann@Bücher.example ' })).json;
+  const mail = (
+    await hook.api('POST', '/v1/subscriptions', { ...email, target: ' Ann@Bücher.example ' })
+  ).json;
   assert.deepEqual(
     [mail.target, mail.quietHours, mail.timeZone, mail.secret],
     ['Ann@xn--bcher-kva.example', { from: '22:00', to: '08:00' }, 'UTC', undefined],
@@ -24,15 +26,28 @@ test('a subscription is made, listed, changed and removed by its owner alone', a
   assert.ok(mail.events.includes('link.expired') && !mail.events.includes('clicks.lost'));
 
   const list = await hook.api('GET', '/v1/subscriptions');
-  assert.deepEqual(list.json.subscriptions.map(({ id }) => id), [hook.id, mail.id]);
+  assert.deepEqual(
+    list.json.subscriptions.map(({ id }) => id),
+    [hook.id, mail.id],
+  );
   assert.ok(!list.text.includes(hook.secret));
 
-  const changes = { timeZone: 'Europe/Berlin', quietHours: { from: '23:30', to: '06:15' }, events: ['digest.daily'] };
+  const changes = {
+    timeZone: 'Europe/Berlin',
+    quietHours: { from: '23:30', to: '06:15' },
+    events: ['digest.daily'],
+  };
   const changed = await hook.api('PATCH', `/v1/subscriptions/${mail.id}`, changes);
   assert.deepEqual(changed.json, { ...mail, ...changes });
   assert.deepEqual((await hook.api('GET', `/v1/subscriptions/${mail.id}`)).json, changed.json);
 
-  for (const [method, tail] of [['GET', ''], ['DELETE', ''], ['POST', '/test'], ['POST', '/resend'], ['GET', '/dead-letters']]) {
+  for (const [method, tail] of [
+    ['GET', ''],
+    ['DELETE', ''],
+    ['POST', '/test'],
+    ['POST', '/resend'],
+    ['GET', '/dead-letters'],
+  ]) {
     assert.equal((await site.api(method, hook.path + tail)).status, 404, method + tail);
   }
   assert.equal((await site.api('PATCH', hook.path, { active: false })).status, 404);
@@ -75,12 +90,18 @@ test('bad input is refused with its cause', async () => {
     assert.equal(reply.status, status, JSON.stringify(json));
     assert.match(reply.json.detail, cause);
   }
-  const sms = await site.api('POST', '/v1/subscriptions', { channel: 'sms', target: '+12025550123' });
+  const sms = await site.api('POST', '/v1/subscriptions', {
+    channel: 'sms',
+    target: '+12025550123',
+  });
   assert.match(sms.json.detail, /twilio_account/);
 });
 
 test('a self-made owner cannot subscribe', async () => {
-  const made = await site.request('/v1/urls', { method: 'POST', json: { longUrl: 'https://example.com/' } });
+  const made = await site.request('/v1/urls', {
+    method: 'POST',
+    json: { longUrl: 'https://example.com/' },
+  });
   const reply = await site.api('POST', '/v1/subscriptions', webhook, { key: made.json.ownerKey });
   assert.equal(reply.status, 403);
 });
@@ -88,7 +109,9 @@ test('a self-made owner cannot subscribe', async () => {
 test('an owner has at most 20, however they race', async () => {
   const key = await site.addKey('greedy');
   const statuses = [];
-  await inParallel(24, 3, async () => statuses.push((await site.api('POST', '/v1/subscriptions', webhook, { key })).status));
+  await inParallel(24, 3, async () =>
+    statuses.push((await site.api('POST', '/v1/subscriptions', webhook, { key })).status),
+  );
   assert.deepEqual(statuses.sort(), [...Array(20).fill(201), ...Array(4).fill(409)]);
 });
 
@@ -100,7 +123,10 @@ test('a subscription that is off gets nothing', async () => {
   await owner.api('PATCH', owner.path, { active: true });
   await owner.test();
   await notify(site);
-  assert.deepEqual(own.events().map(({ type }) => type), ['test']);
+  assert.deepEqual(
+    own.events().map(({ type }) => type),
+    ['test'],
+  );
 });
 
 test('a private address is reached only if notify_allow lists it', async (t) => {
@@ -110,14 +136,20 @@ test('a private address is reached only if notify_allow lists it', async (t) => 
 
   for (const channel of ['webhook', 'push']) {
     for (const host of ['127.0.0.1', '127.1', '2130706433', '0x7f.0.0.1', '[::ffff:127.0.0.1]']) {
-      const reply = await closed.api('POST', '/v1/subscriptions', { channel, target: `http://${host}:${own.port}/topic` });
+      const reply = await closed.api('POST', '/v1/subscriptions', {
+        channel,
+        target: `http://${host}:${own.port}/topic`,
+      });
       assert.equal(reply.status, 400, host);
       assert.match(reply.json.detail, /notify_allow/);
     }
   }
 
   const target = `http://localhost:${own.port}/topic`;
-  const owners = [await subscriber(closed, { channel: 'webhook', target }), await subscriber(closed, { channel: 'push', target })];
+  const owners = [
+    await subscriber(closed, { channel: 'webhook', target }),
+    await subscriber(closed, { channel: 'push', target }),
+  ];
   for (const owner of owners) await owner.test();
   // A proxy would connect on our behalf, unchecked.
   await closed.terse(['notify'], { env: { http_proxy: own.url, no_proxy: '' } });

@@ -25,7 +25,10 @@ export function alertSite({ config, ...options } = {}) {
 
 /** A new owner with one subscription, which has no quiet hours unless `fields` gives some. */
 export async function subscriber(site, fields, { admin = false, key } = {}) {
-  key ??= await site.addKey(`owner${Math.random().toString(36).slice(2)}`, ...(admin ? ['--admin'] : []));
+  key ??= await site.addKey(
+    `owner${Math.random().toString(36).slice(2)}`,
+    ...(admin ? ['--admin'] : []),
+  );
   const api = (method, path, json) => site.api(method, path, json, { key });
   const reply = await api('POST', '/v1/subscriptions', { quietHours: null, ...fields });
   assert.equal(reply.status, 201, reply.text);
@@ -62,7 +65,9 @@ export function passTime(site, interval) {
     UPDATE sent_messages SET at = at - interval '${interval}';
     UPDATE subscriptions SET paused_until = paused_until - interval '${interval}',
                              leased_until = leased_until - interval '${interval}';
-    UPDATE deliveries SET due_at = due_at - interval '${interval}',
+    UPDATE held_events SET created_at = created_at - interval '${interval}';
+    UPDATE deliveries SET created_at = created_at - interval '${interval}',
+                          due_at = due_at - interval '${interval}',
                           failed_at = failed_at - interval '${interval}'`);
 }
 
@@ -105,23 +110,31 @@ export const never = () => new Promise(() => {});
 export function ntfyReceiver({ token } = {}) {
   const refuse = (status, code, error) => ({ status, json: { code, http: status, error } });
   return httpReceiver(({ method, url, headers, body }) => {
-    if (method !== 'POST' || !/^\/[\w-]{1,64}$/.test(url)) return refuse(404, 40401, 'page not found');
-    if (token && headers.authorization !== `Bearer ${token}`) return refuse(403, 40301, 'forbidden');
+    if (method !== 'POST' || !/^\/[\w-]{1,64}$/.test(url))
+      return refuse(404, 40401, 'page not found');
+    if (token && headers.authorization !== `Bearer ${token}`)
+      return refuse(403, 40301, 'forbidden');
     if (Buffer.byteLength(body) > 4096) return refuse(400, 40014, 'attachments not allowed');
     if (!/^[1-5]$/.test(headers.priority ?? '3')) return refuse(400, 40007, 'invalid priority');
     return { status: 200, json: { event: 'message', topic: url.slice(1), message: body } };
   });
 }
 
-export const twilioError = (status, code) => ({ status, json: { code, message: 'Refused', status } });
+export const twilioError = (status, code) => ({
+  status,
+  json: { code, message: 'Refused', status },
+});
 
 /** Twilio's Messages resource: a form, under the account's name and token. */
 export function twilioReceiver({ account, token }) {
   return httpReceiver(({ method, url, headers, body }) => {
     const form = new URLSearchParams(body);
-    if (headers.authorization !== `Basic ${btoa(`${account}:${token}`)}`) return twilioError(401, 20003);
-    if (method !== 'POST' || url !== `/2010-04-01/Accounts/${account}/Messages.json`) return twilioError(404, 20404);
-    if (headers['content-type'] !== 'application/x-www-form-urlencoded') return twilioError(400, 21604);
+    if (headers.authorization !== `Basic ${btoa(`${account}:${token}`)}`)
+      return twilioError(401, 20003);
+    if (method !== 'POST' || url !== `/2010-04-01/Accounts/${account}/Messages.json`)
+      return twilioError(404, 20404);
+    if (headers['content-type'] !== 'application/x-www-form-urlencoded')
+      return twilioError(400, 21604);
     if (!/^\+[1-9]\d+$/.test(form.get('To'))) return twilioError(400, 21211);
     if (!form.get('From')) return twilioError(400, 21603);
     if (form.get('Body').length > 1600) return twilioError(400, 21617);
@@ -149,7 +162,9 @@ export async function mailReceiver({ user, password }) {
     allowInsecureAuth: true,
     disableReverseLookup: true,
     onAuth: (login, _, done) =>
-      login.username === user && login.password === password ? done(null, { user }) : done(refusal(535)),
+      login.username === user && login.password === password
+        ? done(null, { user })
+        : done(refusal(535)),
     onRcptTo: ({ address }, _, done) => done(refusals[address] && refusal(refusals[address])),
     async onData(stream, { envelope }, done) {
       const recipients = envelope.rcptTo.map(({ address }) => address);

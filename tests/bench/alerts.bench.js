@@ -3,7 +3,16 @@ import assert from 'node:assert/strict';
 
 import { follow, subscriber } from '../alerts/support.js';
 import { Daemon, freePort, run } from '../support/index.js';
-import { alternate, benchSite, redirects, report, scaled, SECONDS, timeCommand, wrk } from './support/index.js';
+import {
+  alternate,
+  benchSite,
+  redirects,
+  report,
+  scaled,
+  SECONDS,
+  timeCommand,
+  wrk,
+} from './support/index.js';
 
 const config = { create_limit: 0, notify_allow: ['127.0.0.1'] };
 const seconds = Math.ceil(SECONDS / 2);
@@ -16,7 +25,9 @@ async function withReceiver(site, work) {
       if (request.method === 'GET') reply.end(String(posts));
       else posts++, reply.writeHead(204).end();
     })).listen(${port}, '127.0.0.1')`;
-  const receiver = new Daemon(process.execPath, ['-e', program], { log: `${site.dir}/receiver.log` });
+  const receiver = new Daemon(process.execPath, ['-e', program], {
+    log: `${site.dir}/receiver.log`,
+  });
   await receiver.listening(port);
   await work(`http://127.0.0.1:${port}/`).finally(() => receiver.stop());
 }
@@ -30,11 +41,21 @@ export default {
       const owner = await subscriber(site, { channel: 'webhook', target });
       await owner.create('https://www.example.com/articles/2027/a-few-words?utm_source=newsletter');
       const [{ body }] = await site.rows('DELETE FROM deliveries RETURNING body');
-      const script = await site.writeFile('post.lua', `wrk.method = "POST"\nwrk.body = [=[${body}]=]`);
+      const script = await site.writeFile(
+        'post.lua',
+        `wrk.method = "POST"\nwrk.body = [=[${body}]=]`,
+      );
 
       const { ceiling, terse } = await alternate({
         async ceiling() {
-          const { stdout } = await run('wrk', ['-t1', '-c64', `-d${seconds}s`, '-s', script, target]);
+          const { stdout } = await run('wrk', [
+            '-t1',
+            '-c64',
+            `-d${seconds}s`,
+            '-s',
+            script,
+            target,
+          ]);
           return { rate: Number(/Requests\/sec:\s*(\S+)/.exec(stdout)[1]) };
         },
         async terse() {
@@ -48,14 +69,24 @@ export default {
           return { rate: count / taken.seconds, megabytes: taken.megabytes };
         },
       });
-      report('webhook deliveries', { value: terse.rate, unit: '/s', baseline: ceiling.rate, against: 'wrk', atLeast: [0.1] });
+      report('webhook deliveries', {
+        value: terse.rate,
+        unit: '/s',
+        baseline: ceiling.rate,
+        against: 'wrk',
+        atLeast: [0.1],
+      });
     });
   },
 
   async creates() {
     const [plain, site] = [await benchSite({ config }), await benchSite({ config })];
-    const owner = await subscriber(site, { channel: 'webhook', target: 'http://127.0.0.1:1/never-sent' });
-    const creating = (on, key) => () => wrk(on, { pattern: 'create', connections: 16, seconds, key });
+    const owner = await subscriber(site, {
+      channel: 'webhook',
+      target: 'http://127.0.0.1:1/never-sent',
+    });
+    const creating = (on, key) => () =>
+      wrk(on, { pattern: 'create', connections: 16, seconds, key });
     const { none, others, own } = await alternate({
       none: creating(plain, plain.ownerKey),
       others: creating(site, site.ownerKey),
@@ -72,14 +103,23 @@ export default {
       const { none, subscribed } = await alternate({
         none: () => redirects(site, { seconds }),
         async subscribed() {
-          const owner = await subscriber(site, { channel: 'webhook', target }, { key: site.ownerKey });
+          const owner = await subscriber(
+            site,
+            { channel: 'webhook', target },
+            { key: site.ownerKey },
+          );
           const sender = follow(site);
           const figures = await redirects(site, { seconds }).finally(() => sender.stop());
           await owner.api('DELETE', owner.path);
           return figures;
         },
       });
-      report('redirects, owner subscribed, notify --follow', { value: subscribed.rate, unit: '/s', baseline: none.rate, against: 'without' });
+      report('redirects, owner subscribed, notify --follow', {
+        value: subscribed.rate,
+        unit: '/s',
+        baseline: none.rate,
+        against: 'without',
+      });
     });
   },
 };

@@ -11,7 +11,7 @@ import { passesSuite } from './support/suite.js';
 import { createLinks, keepGoing } from './support/traffic.js';
 
 const TABLES = 'click_batches click_days click_totals links';
-const FOLDERS = ['http', 'edge', 'transfer', 'cli', 'alerts'];
+const FOLDERS = ['http', 'api', 'edge', 'transfer', 'cli', 'alerts'];
 
 it('terse init --citus says what a plain database lacks', async () => {
   const site = await startSite({ start: false });
@@ -133,7 +133,8 @@ describe('on Citus', { skip: WITHOUT_CITUS }, () => {
 
     await visitors.more(200);
     await asSuperuser(`SELECT citus_add_node('${third.dir}', ${third.port})`);
-    await asSuperuser(`SELECT rebalance_table_shards(rebalance_strategy => 'by_shard_count')`);
+    await asSuperuser('SELECT citus_rebalance_start()');
+    await asSuperuser('SELECT citus_rebalance_wait()');
     await visitors.more(200);
     await stopAll();
 

@@ -93,7 +93,7 @@ static json_object *link_data(const struct session *session, const struct link *
     json_set_text(data, "longUrl", link->long_url);
     json_set_text(data, "title", link->title);
     json_set_texts(data, "tags", link->tags);
-    json_set_time(data, "createdAt", link->created_at);
+    json_set_time(data, "createdAt", link->created_at / SECOND * SECOND);
     json_set_time(data, "startsAt", link->starts_at);
     json_set_time(data, "expiresAt", link->expires_at);
     json_set(data, "maxClicks", link->max_clicks ? json_object_new_int64(link->max_clicks) : NULL);

@@ -86,10 +86,11 @@ example.com/4,ends-later,,,,2999-01-31
 example.com/5,ends-at-zero,,,,1970-01-01T00:00:00Z`,
   );
   assert.equal(result.status, 0, result.stderr);
+  await importText(site, 'url,code,is_active\nexample.com/6,not-active,false');
   const links = await linksByCode(site);
   assert.deepEqual([links['limit-left'].maxClicks, links['limit-left'].usedClicks], [3, 2]);
   assert.equal(links['ends-later'].expiresAt, '2999-01-31T23:59:59Z');
-  for (const code of ['limit-spent', 'state-off', 'ends-at-zero'])
+  for (const code of ['limit-spent', 'state-off', 'ends-at-zero', 'not-active'])
     assert.equal((await site.visit(code)).status, 410, code);
 });
 
@@ -141,6 +142,7 @@ test('dates and numbers are read in other spellings', async () => {
     '1706736600',
     '2024-01-31 21:30:00 UTC',
     '31/1/24 21:30',
+    'January 31, 2024 at 9:30\u202fPM',
   ];
   const numbers = [
     '1,234,000',
@@ -153,6 +155,7 @@ test('dates and numbers are read in other spellings', async () => {
     '1,234,000.00',
     '1.234.000,00',
     ' 1234000 ',
+    '1234000,0',
   ];
   const rows = dates.map((date, i) => ['example.com', `spelled-${i}`, '', date, numbers[i]]);
   assert.deepEqual(refusals(await importText(site, save([TABLE[0], ...rows]))), {});
@@ -161,6 +164,48 @@ test('dates and numbers are read in other spellings', async () => {
     assert.equal(links[code].createdAt, '2024-01-31T21:30:00Z', date);
     assert.equal(links[code].clicks, 1234000, number);
   }
+});
+
+test('a year of two digits ends no link early', async () => {
+  const expiries = { slashes: '12/31/99', dots: '31.12.99', named: '31-Dec-99', bare: '20991231' };
+  const rows = Object.entries(expiries).map(([name, date]) => ['example.com', `yy-${name}`, date]);
+  await importText(site, save([['url', 'code', 'expires'], ...rows]));
+  const links = await linksByCode(site);
+  for (const [, code] of rows) assert.equal(links[code].expiresAt, '2099-12-31T23:59:59Z', code);
+});
+
+test('a code that a spreadsheet spoiled is refused, and one kept as text comes in', async () => {
+  const codes = ['1.23457E+11', '1,2E+05', '#NAME?', '="007"', '12E3'];
+  const result = await importText(
+    site,
+    save([['url', 'code'], ...codes.map((c) => ['a.example', c])]),
+  );
+  assert.deepEqual(Object.keys(refusals(result)), ['2', '3', '4']);
+  assert.match(refusals(result)[2], /spreadsheet has spoiled/);
+  for (const code of ['007', '12E3']) assert.equal((await site.visit(code)).status, 302, code);
+});
+
+test("in a database client's tabs, a quote that starts a title is text", async () => {
+  const titles = ['"Quoted" at the start', '"Never closed', 'Monitor, 27"'];
+  const rows = titles.map((title, i) => `raw${i}\thttps://example.com/\t${title}\tNULL\t::1\t3\n`);
+  await importText(site, `keyword\turl\ttitle\ttimestamp\tip\tclicks\n${rows.join('')}`);
+  await importText(site, 'url\tcode\ttitle\nexample.com\traw-saved\t"Two\nlines"');
+  const links = await linksByCode(site);
+  titles.forEach((title, i) => assert.equal(links[`raw${i}`].title, title));
+  assert.equal(links['raw-saved'].title, 'Two lines');
+});
+
+test('a file with only some pages of an API says so', async () => {
+  const page = (total) =>
+    JSON.stringify({ total, data: [{ address: 'one-page', target: 'https://example.com/' }] });
+  assert.match((await importText(site, page(120))).stderr, /only 1 of 120 links/);
+  assert.doesNotMatch((await importText(site, page(1))).stderr, /note/);
+});
+
+test("terse's JSON Lines may be wrapped in an array", async () => {
+  const link = { type: 'link', code: 'wrapped', kind: 'alias', longUrl: 'https://example.com/w' };
+  await importText(site, JSON.stringify([{ type: 'terse', version: 1 }, link], null, 2));
+  assert.equal((await site.visit('wrapped')).location, link.longUrl);
 });
 
 test('an ambiguous date is never guessed', async () => {
@@ -197,6 +242,7 @@ test('bad rows are listed with line and cause, and the rest come in', async () =
     ['example.com,half-count,1.5', /whole number/],
     ['example.com,odd-count,1.000', /ambiguous/],
     ['example.com,bad-date,,2023-02-29', /not a date/],
+    ['example.com,year-first,,24/01/98', /2098-01-24, which is still to come/],
     ['example.com,"left-open', /quote/],
     ['"example.com/good","after-open"'],
     ['example.com/other,after-open', /another destination/],
@@ -207,7 +253,7 @@ test('bad rows are listed with line and cause, and the rest come in', async () =
     `url,code,clicks,date\n${rows.map(([row]) => row).join('\n')}`,
   );
   assert.equal(result.status, 1);
-  assert.match(result.stderr, /1 imported, 0 already here, 11 refused/);
+  assert.match(result.stderr, /1 imported, 0 already here, 12 refused/);
   rows.forEach(([, cause], i) => cause && assert.match(refusals(result)[i + 2], cause));
   assert.equal((await site.visit('after-open')).location, 'https://example.com/good');
 });

@@ -57,6 +57,32 @@ const char *cells_one_line(struct arena *arena, const char *text)
     return normalize(arena, UNINORM_NFC, text);
 }
 
+const char *cells_plain(struct arena *arena, const char *text)
+{
+    return normalize(arena, UNINORM_NFKC, text);
+}
+
+const char *cells_cut(struct arena *arena, const char *text, size_t characters)
+{
+    const char *end = text;
+
+    if (strlen(text) <= characters)
+        return text;
+    for (; *end && characters; characters--)
+        end += u8_strmblen((const uint8_t *)end);
+    return *end ? arena_strndup(arena, text, (size_t)(end - text)) : text;
+}
+
+bool cells_is_spoiled(const char *text)
+{
+    size_t mantissa = strspn(text, "0123456789.,");
+
+    if (*text == '#')
+        return cells_is_one_of(text, "#DIV/0! #ERROR! #N/A #NAME? #NULL! #NUM! #REF! #VALUE!");
+    return mantissa && text_starts_with(text + mantissa, "E+") &&
+           text_to_int(text + mantissa + 2, 0, INT64_MAX, &(int64_t){ 0 });
+}
+
 bool cells_is_one_of(const char *text, const char *words)
 {
     size_t length = strlen(text);
@@ -97,8 +123,7 @@ const struct err *cells_read_count(struct arena *arena, const char *what, const 
     if (!text || text_to_int(text, 0, CELL_COUNT_MAX, out))
         return NULL;
 
-    /* Makes full-width digits and no-break spaces plain. */
-    const char *plain = normalize(arena, UNINORM_NFKC, text);
+    const char *plain = cells_plain(arena, text);
     size_t lead = strspn(plain, digits);
     if (lead && lead <= 3 && *plain != '0' && plain[lead] == decimal_mark &&
         strcmp(plain + lead + 1, "000") == 0)

@@ -12,6 +12,16 @@ const char *cells_trim(struct arena *arena, const char *text);
 /* One line in composed characters (NFC), with single spaces for control characters. */
 const char *cells_one_line(struct arena *arena, const char *text);
 
+/* Full-width digits and no-break spaces as plain ones (NFKC). */
+const char *cells_plain(struct arena *arena, const char *text);
+
+/* The text itself if it has no more than so many characters; else a copy of those. */
+const char *cells_cut(struct arena *arena, const char *text, size_t characters);
+
+/* What a spreadsheet leaves of text that it took for a formula or a long number: #NAME?, 1.2E+11.
+ */
+bool cells_is_spoiled(const char *text);
+
 /* Whether it is one of the words, which spaces separate, in any case. */
 bool cells_is_one_of(const char *text, const char *words);
 

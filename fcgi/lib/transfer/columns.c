@@ -37,13 +37,14 @@ const struct source source_json_lines = { .name = "terse",
 /* Names are in lower case, with only their letters and digits; a * stands for any ending. Where
  * two columns may compete, the earlier name wins. */
 static const struct meaning {
-    const char *names[14];
+    const char *names[16];
     const char *rivalry; /* what to call it, if they may not */
     bool is_ours;
 } meanings[FIELD_COUNT] = {
     [FIELD_DESTINATION] = { { "longurl", "destinationurl", "destination", "originalurl",
                               "targeturl", "target", "url", "link", "longlink", "originallink",
-                              "fullurl", "redirectto", "redirecturl" },
+                              "fullurl", "redirectto", "redirecturl", "destinationlink",
+                              "targetlink" },
                             "the destination" },
     [FIELD_CODE] = { { "code", "shortcode", "keyword", "alias", "customalias", "slug", "customslug",
                        "backhalf", "customcode", "shortname" },
@@ -64,9 +65,12 @@ static const struct meaning {
                         "the expiry" },
     [FIELD_MAX_CLICKS] = { { "maxclicks", "maxvisits", "clicklimit", "clickslimit" }, "the limit" },
     [FIELD_PASSWORD] = { { "password" }, "the password" },
-    [FIELD_HAS_PASSWORD] = { { "haspassword", "passwordprotected", "protected", "passwordhash" } },
-    [FIELD_DISABLED] = { { "disabled", "banned", "blocked" }, "the ban" },
-    [FIELD_ENABLED] = { { "enabled", "active" } },
+    [FIELD_HAS_PASSWORD] = { { "haspassword", "passwordprotected", "protected", "isprotected",
+                               "passwordhash" } },
+    [FIELD_DISABLED] = { { "disabled", "banned", "blocked", "inactive", "isdisabled", "isbanned",
+                           "isblocked" },
+                         "the ban" },
+    [FIELD_ENABLED] = { { "enabled", "active", "isenabled", "isactive" } },
     [FIELD_STATUS] = { { "status" } },
     [FIELD_ROUTING] = { { "dynamicroutingdestinations" } },
     [FIELD_FORWARD_QUERY] = { { "forwardquery" } },

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "base/timestamp.h"
+#include "transfer/cells.h"
 
 enum {
     SERIAL_OF_1970 = 25569, /* spreadsheets count days from the end of 1899 */
@@ -39,6 +40,8 @@ static bool read_zone(const char *text, moment *when)
 
 static bool read_time(const char *text, moment *when)
 {
+    if (text_starts_with(text, "at "))
+        text += strlen("at ");
     for (const char *const *shape = time_shapes; *shape; shape++) {
         struct tm time = { 0 };
         const char *rest = strptime(text, *shape, &time);
@@ -62,6 +65,9 @@ static bool read_shaped(const char *text, const char *const *shapes, struct date
 
         if (!rest || !strchr(" ,T", *rest) || date.tm_year + 1900 < YEAR_MIN)
             continue;
+        /* strptime takes 99 for 1999, which would end a link that is meant to last. */
+        if (strstr(*shapes, "%y"))
+            date.tm_year = 100 + date.tm_year % 100;
         int day = date.tm_mday;
         *out = (struct date){ timegm(&date) * SECOND, *rest != '\0' };
         /* timegm has moved a day that does not exist into the next month. */
@@ -71,7 +77,8 @@ static bool read_shaped(const char *text, const char *const *shapes, struct date
     return false;
 }
 
-/* The number of digits tells a spreadsheet's days from Unix seconds and milliseconds. */
+/* The number of digits tells a spreadsheet's days, 20240131, Unix seconds and milliseconds apart.
+ */
 static bool read_number(struct arena *arena, const char *text, struct date *out)
 {
     static const char digits[] = "0123456789";
@@ -80,6 +87,8 @@ static bool read_number(struct arena *arena, const char *text, struct date *out)
 
     if (fraction[strspn(fraction, digits)])
         return false;
+    if (whole == 8 && !text[whole])
+        return read_shaped(text, (const char *const[]){ "%Y%m%d", NULL }, out);
     int64_t number = strtoll(text, NULL, 10);
     double part = strtod(arena_printf(arena, "0.%s", fraction), NULL);
 
@@ -102,8 +111,10 @@ const struct err *dates_read(struct arena *arena, const char *what, const char *
     struct date month_first;
 
     out->has_time = shape != TIMESTAMP_DATE;
-    if (shape != TIMESTAMP_INVALID || read_shaped(text, plain_shapes, out) ||
-        read_number(arena, text, out))
+    if (shape != TIMESTAMP_INVALID)
+        return NULL;
+    text = cells_plain(arena, text);
+    if (read_shaped(text, plain_shapes, out) || read_number(arena, text, out))
         return NULL;
 
     bool by_day = order != DATES_MONTH_FIRST && read_shaped(text, day_first_shapes, &day_first);
@@ -120,10 +131,11 @@ const struct err *dates_read(struct arena *arena, const char *what, const char *
     return NULL;
 }
 
-enum date_order dates_order_shown(const char *text)
+enum date_order dates_order_shown(struct arena *arena, const char *text)
 {
     struct date date;
 
+    text = cells_plain(arena, text);
     if (strspn(text, " 0123456789") > 3)
         return DATES_UNKNOWN;
     bool by_day = read_shaped(text, day_first_shapes, &date);

@@ -22,7 +22,7 @@ const struct err *dates_read(struct arena *arena, const char *what, const char *
                              enum date_order order, struct date *out);
 
 /* The order that this date proves, as 31/01/2024 does. */
-enum date_order dates_order_shown(const char *text);
+enum date_order dates_order_shown(struct arena *arena, const char *text);
 
 /* Reads "day-first" or "month-first"; NULL or "" is unknown. */
 const struct err *dates_order_named(struct arena *arena, const char *name, enum date_order *out);

@@ -2,9 +2,9 @@
 
 #include <sodium.h>
 #include <string.h>
-#include <unistr.h>
 
 #include "base/csv_out.h"
+#include "base/timestamp.h"
 #include "core/draft.h"
 #include "transfer/cells.h"
 #include "transfer/json_lines.h"
@@ -34,6 +34,10 @@ static void clean_cells(const struct row *row)
             cell = csv_out_original(cell);
         if (!(row->traits & SOURCE_OURS) && field != FIELD_PASSWORD)
             cell = cells_trim(row->arena, cell);
+        /* ="007" is how a file keeps a spreadsheet from dropping the zeros. */
+        if (row->traits & SOURCE_IS_HANDMADE && text_starts_with(cell, "=\"") &&
+            text_equals(strchr(cell + 2, '"'), "\""))
+            cell = arena_strndup(row->arena, cell + 2, strlen(cell) - 3);
         bool is_null = row->traits & SOURCE_IS_DUMP && field != FIELD_CODE &&
                        (text_equals(cell, "NULL") || text_equals(cell, "\\N") ||
                         text_starts_with(cell, "0000-00-00"));
@@ -80,6 +84,10 @@ static const struct err *read_code(const struct row *row, const char **code)
     *code = cell;
     if (!cell || row->traits & SOURCE_OURS)
         return NULL;
+    if (cells_is_spoiled(cell))
+        return err_new(row->arena, ERR_INVALID,
+                       "A spreadsheet has spoiled the code. Open the original file with that "
+                       "column as text.");
     if (strstr(cell, "://"))
         return code_from_link(row, cell, code);
     if (row->traits & SOURCE_ENCODES_CODES)
@@ -139,16 +147,12 @@ static const struct err *read_words(const struct row *row, struct texts tags, st
     bool is_exact = row->traits & SOURCE_OURS;
 
     if (title && !is_exact) {
-        title = cells_one_line(row->arena, title);
-        if (strlen(title) > TITLE_MAX && text_characters(title) > TITLE_MAX) {
-            const uint8_t *end = (const uint8_t *)title;
+        const char *whole = cells_one_line(row->arena, title);
 
-            for (int i = 0; i < TITLE_MAX; i++)
-                end += u8_strmblen(end);
-            title = arena_strndup(row->arena, title, (size_t)((const char *)end - title));
+        title = cells_cut(row->arena, whole, TITLE_MAX);
+        if (title != whole)
             entry->message =
                 arena_printf(row->arena, "The title was cut to %d characters.", TITLE_MAX);
-        }
     }
     if (title)
         TRY(draft_set_title(row->arena, title, &entry->link));
@@ -254,6 +258,13 @@ static const struct err *read_link(const struct row *row, struct texts tags, str
 
     TRY(read_words(row, tags, entry));
     TRY(read_time(row, FIELD_CREATED, "creation time", &link->created_at));
+    /* The mark of 24/01/31 read the wrong way round. A local time may be up to a day ahead. */
+    if (link->created_at > row->rules->now + DAY && !(row->traits & SOURCE_OURS))
+        return err_new(row->arena, ERR_INVALID,
+                       "The creation time \"%s\" reads as %s, which is still to come. Write it as "
+                       "2024-01-31.",
+                       row->cells[FIELD_CREATED],
+                       timestamp_format_date(row->arena, link->created_at));
     TRY(read_time(row, FIELD_STARTS, "start", &link->starts_at));
     TRY(read_time(row, FIELD_EXPIRES, "expiry", &link->expires_at));
     TRY(read_counts(row, link));

@@ -19,7 +19,7 @@ struct import_state {
     struct entry_rules rules;
     struct batch batch;
     size_t capacity;
-    int64_t batch_offset;
+    int64_t records, batch_offset;
     int64_t owner_id; /* of the first new link */
 };
 
@@ -56,9 +56,10 @@ static const struct err *survey(struct import_state *state, unsigned *orders, st
     arena_alloc(&scratch, 1); /* keeps a block to rewind into */
     for (struct arena mark = scratch; !err && state->reader->next(state->reader, &scratch, &record);
          arena_rewind(&scratch, mark)) {
+        state->records++;
         for (size_t i = 0; i < COUNT(dated); i++)
             if (record.cells[dated[i]])
-                *orders |= dates_order_shown(record.cells[dated[i]]);
+                *orders |= dates_order_shown(&scratch, record.cells[dated[i]]);
         if (names_admin(&record))
             err = note_new_admin(state->session, record.object, admins);
     }
@@ -231,20 +232,33 @@ static const struct err *run_batches(struct import *import, const struct import_
     return input_check(arena, reader->input);
 }
 
+/* What the file as a whole leaves out, or NULL. */
+static const char *omission(const struct import_state *state)
+{
+    struct arena *arena = state->session->arena;
+    const struct reader *reader = state->reader;
+
+    if (reader->announced > state->records)
+        return arena_printf(
+            arena, "The file has only %" PRId64 " of %" PRId64 " links. Fetch the other pages too.",
+            state->records, reader->announced);
+    /* One of them may be a code or a protection under a name that we do not know. */
+    if (reader->source->traits & SOURCE_IS_HANDMADE && reader->ignored.count)
+        return arena_printf(arena, "These columns are ignored: %.500s.",
+                            text_join(arena, reader->ignored, ", "));
+    return NULL;
+}
+
 const struct err *import_run(struct import *import, const struct import_listener *listener)
 {
     struct import_state *state = import->state;
     struct session *session = state->session;
-    const struct reader *reader = state->reader;
+    int64_t header_line = state->reader->input->place.line;
+    const struct import_notice notice = { .line = header_line ? header_line : 1,
+                                          .message = omission(state) };
 
-    /* One of them may be a code or a protection under a name that we do not know. */
-    if (reader->source->traits & SOURCE_IS_HANDMADE && reader->ignored.count)
-        listener->notice(
-            listener->context,
-            &(struct import_notice){
-                .line = reader->input->place.line,
-                .message = arena_printf(session->arena, "These columns are ignored: %.500s.",
-                                        text_join(session->arena, reader->ignored, ", ")) });
+    if (notice.message)
+        listener->notice(listener->context, &notice);
     if (state->batch.is_dry) {
         TRY(db_begin(session));
         return db_end(session, run_batches(import, listener));

@@ -50,5 +50,5 @@ const struct err *import_open(struct session *session, FILE *file,
 /* Refused rows are no error. After one, the totals tell what had been stored. */
 const struct err *import_run(struct import *import, const struct import_listener *listener);
 
-/* "YOURLS: 7 links imported, 0 already here, 1 row refused." */
+/* "From YOURLS: 7 imported, 0 already here, 1 refused." */
 const char *import_summary(const struct import *import);

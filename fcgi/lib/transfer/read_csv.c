@@ -7,7 +7,8 @@
 
 enum {
     HEADER_LINES_MAX = 100,
-    ROW_KIB_MAX = 1024
+    ROW_KIB_MAX = 1024,
+    NEVER_IN_UTF8 = 0xFF
 };
 
 struct csv_reader {
@@ -59,6 +60,24 @@ static bool parse_line(struct csv_reader *csv, struct row *row, unsigned char op
            input->length;
 }
 
+static void drop_row(struct csv_reader *csv)
+{
+    csv_set_opts(&csv->parser, 0);
+    csv_fini(&csv->parser, NULL, NULL, NULL);
+}
+
+/* Database clients write tabs and no quoting, so there a title may start with a quote. Only in the
+ * last cell could that quote still open a text that goes on to the next line. */
+static bool is_unquoted_row(struct csv_reader *csv)
+{
+    const char *last_cell = csv->reader.input->text;
+    size_t cells = 1;
+
+    for (const char *tab; (tab = strchr(last_cell, '\t')); cells++)
+        last_cell = tab + 1;
+    return csv_get_delim(&csv->parser) == '\t' && cells == csv->columns.count && *last_cell != '"';
+}
+
 /* A stray quote within one line is text, as in a spreadsheet. A row that goes on to another line
  * must be quoted properly, or a quote left open would swallow the rows after it. */
 static bool read_row(struct csv_reader *csv, struct arena *arena, struct row *row)
@@ -75,12 +94,18 @@ static bool read_row(struct csv_reader *csv, struct arena *arena, struct row *ro
         return true;
     }
     bool is_sound = parse_line(csv, row, 0);
+    if (!row->is_whole && is_unquoted_row(csv)) {
+        drop_row(csv);
+        *row = (struct row){ .arena = arena, .line = row->line };
+        csv_set_quote(&csv->parser, NEVER_IN_UTF8);
+        is_sound = parse_line(csv, row, 0);
+        csv_set_quote(&csv->parser, '"');
+    }
     while (is_sound && !row->is_whole)
         is_sound =
             input_next(input) && input->place.offset <= most && parse_line(csv, row, CSV_STRICT);
     if (!is_sound) {
-        csv_set_opts(&csv->parser, 0);
-        csv_fini(&csv->parser, NULL, NULL, NULL);
+        drop_row(csv);
         input_seek(input, second_line);
         row->fault =
             err_new(arena, ERR_INVALID,

@@ -254,14 +254,16 @@ static const struct err *recognise(struct json_reader *json, struct arena *arena
     find_value(json);
     TRY(read_value(json, arena, &first));
     json_keep(arena, first);
-    const char *type = type_of(first);
+    json_object *head =
+        json_object_is_type(first, json_type_array) ? json_object_array_get_idx(first, 0) : first;
+    const char *type = type_of(head);
 
     if (text_equals(type, "terse") &&
-        json_object_get_int(json_object_object_get(first, "version")) != JSON_LINES_VERSION)
+        json_object_get_int(json_object_object_get(head, "version")) != JSON_LINES_VERSION)
         return err_new(arena, ERR_INVALID, "Another version of terse wrote this file. Upgrade.");
     /* Lines that were picked out of an export have no first line. */
     if (text_equals(type, "terse") ||
-        (text_equals(type, "link") && json_object_object_get(first, "kind"))) {
+        (text_equals(type, "link") && json_object_object_get(head, "kind"))) {
         json->reader.source = &source_json_lines;
         return NULL;
     }
@@ -274,6 +276,8 @@ static const struct err *recognise(struct json_reader *json, struct arena *arena
                        "The JSON holds no links: objects with a destination, under a key such as "
                        "\"url\" or \"target\".");
     json->reader.source = json->columns.source;
+    if (json_object_object_get(head, "data"))
+        json->reader.announced = json_object_get_int64(json_object_object_get(head, "total"));
     return NULL;
 }
 

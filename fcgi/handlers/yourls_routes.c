@@ -103,7 +103,8 @@ static const struct err *yourls_api(struct call *call)
     };
     const struct err *err = form_add_query(&yourls.form, &call->request);
 
-    if (!err)
+    /* PHP overlooks a body that is no form, such as the {} that some clients post. */
+    if (!err && (form_is_posted(&call->request) || !form_find(&yourls.form, "action")))
         err = form_add_body(&yourls.form, &call->request);
     if (yourls_refuse_callback(&yourls))
         return NULL;

@@ -1,12 +1,12 @@
 /* action=shorturl */
 #include <string.h>
-#include <unistr.h>
 
 #include "core/destination.h"
 #include "handlers/yourls.h"
 #include "store/create.h"
 #include "store/stats.h"
 #include "store/yourls_links.h"
+#include "transfer/cells.h"
 
 enum {
     QUOTED_URL_MAX = 60,
@@ -66,13 +66,9 @@ static const struct err *answer_existing(struct yourls *yourls, const char *loca
 /* Clients send a page's title as they find it, and YOURLS refuses none. */
 static const char *tidy_title(struct arena *arena, const char *text)
 {
-    char *title = text_join(arena, text_split(arena, text, " \t\r\n\v\f"), " ");
-    char *end = title;
+    struct texts words = text_split(arena, cells_one_line(arena, text), " ");
 
-    for (int count = 0; *end && count < TITLE_MAX; count++)
-        end += u8_strmblen((const uint8_t *)end);
-    *end = '\0';
-    return title;
+    return cells_cut(arena, text_join(arena, words, " "), TITLE_MAX);
 }
 
 static const struct err *answer_new(struct yourls *yourls, const char *url, const char *keyword)

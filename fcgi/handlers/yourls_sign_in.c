@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <string.h>
 
 #include "handlers/yourls.h"
 #include "store/owners.h"
@@ -23,9 +24,11 @@ static const struct err *by_token(struct call *call, const char *signature, cons
 static const struct err *by_timed_signature(struct call *call, const char *signature,
                                             const char *timestamp)
 {
+    /* Python's time() has a fraction, which YOURLS takes. */
+    const char *whole = arena_strndup(call->arena, timestamp, strcspn(timestamp, "."));
     int64_t seconds;
 
-    if (!text_to_int(timestamp, 0, INT64_MAX, &seconds) ||
+    if (!text_to_int(whole, 0, INT64_MAX, &seconds) ||
         llabs(call->session.now / SECOND - seconds) >= TIMED_SIGNATURE_SECONDS)
         return &refused;
     return by_token(call, signature, timestamp);

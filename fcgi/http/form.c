@@ -106,6 +106,14 @@ static bool is_type(const char *content_type, const char *type)
            strncasecmp(content_type, type, strlen(type)) == 0;
 }
 
+bool form_is_posted(const struct request *request)
+{
+    const char *type = request_variable(request, "CONTENT_TYPE");
+
+    return !type || is_type(type, "application/x-www-form-urlencoded") ||
+           is_type(type, "multipart/form-data");
+}
+
 const struct err *form_add_query(struct form *form, const struct request *request)
 {
     return add_encoded(request->arena, form, request->query, strlen(request->query));
@@ -117,13 +125,13 @@ const struct err *form_add_body(struct form *form, const struct request *request
 
     if (request->body_length == 0)
         return NULL;
-    if (!type || is_type(type, "application/x-www-form-urlencoded"))
-        return add_encoded(request->arena, form, request->body, request->body_length);
-    if (is_type(type, "multipart/form-data"))
+    if (!form_is_posted(request))
+        return err_new(request->arena, ERR_INVALID,
+                       "This Content-Type is not taken. Send application/x-www-form-urlencoded or "
+                       "multipart/form-data, or application/json to /v1/.");
+    if (type && is_type(type, "multipart/form-data"))
         return add_parts(form, request, type);
-    return err_new(request->arena, ERR_INVALID,
-                   "This Content-Type is not taken. Send application/x-www-form-urlencoded or "
-                   "multipart/form-data, or application/json to /v1/.");
+    return add_encoded(request->arena, form, request->body, request->body_length);
 }
 
 const struct form_field *form_find(const struct form *form, const char *name)

@@ -22,6 +22,9 @@ enum {
 const struct err *form_add_query(struct form *form, const struct request *request);
 const struct err *form_add_body(struct form *form, const struct request *request);
 
+/* Whether the body's Content-Type is one that form_add_body takes. */
+bool form_is_posted(const struct request *request);
+
 /* The last field of that name, or NULL. */
 const struct form_field *form_find(const struct form *form, const char *name);
 const char *form_value(const struct form *form, const char *name);

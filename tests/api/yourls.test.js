@@ -52,7 +52,7 @@ function assertFailure(reply, status, code, message) {
 test('shorturl makes a link like any other, which expand and url-stats then show', async () => {
   const url = `https://example.com/${'long/'.repeat(10)}?a=1&b=%2f`;
   const title = 'A <b>title</b>';
-  const made = await shorten(url, { keyword: 'first', title: ' A\n<b>title</b> ' });
+  const made = await shorten(url, { keyword: 'first', title: ' A\n\x01 <b>title</b> ' });
   const link = (await site.api('GET', '/v1/urls/first', undefined, { key: alice })).json;
   const date = link.createdAt.slice(0, 19).replace('T', ' ');
   const shorturl = link.shortUrl;
@@ -243,6 +243,11 @@ test('an adopted token signs, plainly or with the time, and only here', async ()
     assert.equal(await versionStatus({ signature, timestamp }), status);
   }
   assert.equal(await versionStatus({ signature: TOKEN, timestamp: now }), 403);
+  const timestamp = `${now}.25`;
+  assert.equal(
+    await versionStatus({ signature: digest('md5', timestamp + TOKEN), timestamp }),
+    200,
+  );
 
   const likeAKey = 'f'.repeat(32);
   await site.addKey('long', '--yourls-signature', likeAKey);
@@ -271,6 +276,12 @@ test('wrong tokens are limited, and right ones are not', async () => {
   assert.ok(refused.headers['retry-after'] > 0);
   assert.equal(await versionStatus({}, { from }), 200);
   assert.equal(await versionStatus({ signature: TOKEN }), 200);
+});
+
+test('a body that is no form is overlooked when the query has the action', async () => {
+  assert.equal(await versionStatus({}, { json: {} }), 200);
+  const lost = await site.request('/yourls-api.php', { json: { action: 'version' } });
+  assert.match(lost.text, /Content-Type/);
 });
 
 test('ShareX’s multipart POST', async () => {

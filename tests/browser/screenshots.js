@@ -97,8 +97,7 @@ for (const [name, path] of Object.entries(PAGES)) {
 
 const readme = await Tab.open(browser, site, {
   extraHTTPHeaders,
-  viewport: { width: 1100, height: 1010 },
-  deviceScaleFactor: 1.5,
+  viewport: { width: 1040, height: 960 },
 });
 await readme.go(PAGES.link);
 await readme.page.screenshot({ path: `${folder}/readme.png` });

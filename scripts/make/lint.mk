@@ -1,7 +1,7 @@
 # `make lint` checks all code, the tests too; `make format` rewrites it as the formatters want it.
 
 project_files = $(sort $(shell find $(1) -name node_modules -prune -o -type f -name '$(2)' -print))
-C_FILES = $(call project_files,fcgi cron tests,*.c)
+C_FILES = $(call project_files,fcgi cron scripts tests,*.c)
 C_HEADERS = $(call project_files,fcgi cron tests,*.h)
 JS_FILES = $(call project_files,tests www,*.js)
 SHELL_FILES = $(shell grep -rlE '^.!.*(/| )(ba)?sh$$' scripts .ci)

@@ -39,7 +39,7 @@ static char *beside(const char *self, const char *name)
 
 int main(int argc, char **argv)
 {
-    const char *invoked = (const char *)getauxval(AT_EXECFN);
+    const char *invoked = (const char *)getauxval(AT_EXECFN); // NOLINT(performance-no-int-to-ptr)
     char self[PATH_MAX];
 
     if (!realpath(invoked, self)) {
@@ -47,8 +47,7 @@ int main(int argc, char **argv)
         return CANNOT_RUN;
     }
     name_certificates();
-    /* Lets `terse setup` print the bundle's path as the operator spelled it, symbolic link and all.
-     */
+    /* Lets `terse setup` print the path as the operator spelled it, symbolic link and all. */
     setenv("TERSE_LAUNCHER", invoked, 1);
 
     char *args[4 + argc];

@@ -172,7 +172,7 @@ static const char *default_state_dir(struct arena *arena, const char *path)
 
 const struct err *config_load(struct arena *arena, const char *path, struct config *out)
 {
-    const char *text = NULL;
+    const char *text = "";
 
     *out = (struct config){ .path = arena_strdup(arena, path) };
     TRY(read_file(arena, path, &text));

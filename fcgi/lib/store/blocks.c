@@ -102,7 +102,7 @@ const struct err *blocks_add(struct session *session, struct texts domains, int6
     const char *every = EVERY_DOMAIN;
     struct texts concerned = domains.count > FEW_DOMAINS ? only(&every) : domains;
     struct marked marked = { 0 };
-    int64_t added;
+    int64_t added = 0;
 
     TRY(db_begin(session));
     TRY(db_end(session,
@@ -173,7 +173,7 @@ const struct err *blocks_remove(struct session *session, const char *domain,
                                 int64_t *restored_links)
 {
     struct marked marked = { 0 };
-    int64_t removed;
+    int64_t removed = 0;
 
     TRY(db_begin(session));
     TRY(db_end(session,

@@ -57,12 +57,6 @@ static const struct err *read_form(struct call *call, struct subscription_draft 
     struct form form;
 
     TRY(page_input(call, &form));
-    for (size_t i = 0; i < form.count; i++) {
-        if (form.fields[i].file_name)
-            return err_new(call->arena, ERR_INVALID, "This form takes no file.");
-        if (text_equals(form.fields[i].name, "events"))
-            texts_add(call->arena, events, form.fields[i].value);
-    }
     *active = form_find(&form, "active");
 
     const char *token = form_value(&form, "token");
@@ -78,6 +72,12 @@ static const struct err *read_form(struct call *call, struct subscription_draft 
         .events = events,
         .active = active,
     };
+    for (size_t i = 0; i < form.count; i++) {
+        if (form.fields[i].file_name)
+            return err_new(call->arena, ERR_INVALID, "This form takes no file.");
+        if (text_equals(form.fields[i].name, "events"))
+            texts_add(call->arena, events, form.fields[i].value);
+    }
     return NULL;
 }
 

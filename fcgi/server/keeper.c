@@ -75,11 +75,11 @@ static void ship_once(struct store *store, int64_t deadline)
     else
         err = ship_and_report(&session);
 
-    if (err_is(err, ERR_INTERNAL))
+    if (!err)
+        board_trouble_ended(store->board, TROUBLE_SHIPPING);
+    else if (err->kind == ERR_INTERNAL)
         board_trouble(store->board, TROUBLE_SHIPPING,
                       arena_printf(&arena, "cannot ship clicks: %s", err->message));
-    else if (!err)
-        board_trouble_ended(store->board, TROUBLE_SHIPPING);
     session_close(&session);
     arena_free(&arena);
 }

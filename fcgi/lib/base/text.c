@@ -108,11 +108,6 @@ size_t text_characters(const char *text)
     return u8_mbsnlen((const uint8_t *)text, strlen(text));
 }
 
-bool text_is_empty(const char *text)
-{
-    return !text || !*text;
-}
-
 bool text_equals(const char *text, const char *other)
 {
     return text && other && strcmp(text, other) == 0;

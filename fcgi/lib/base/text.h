@@ -29,7 +29,10 @@ bool text_has_control(const char *text);
 size_t text_characters(const char *text);
 
 /* These three take NULL, which equals and starts with nothing. */
-bool text_is_empty(const char *text);
+static inline bool text_is_empty(const char *text)
+{
+    return !text || !*text;
+}
 bool text_equals(const char *text, const char *other);
 bool text_starts_with(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);

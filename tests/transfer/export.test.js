@@ -128,6 +128,8 @@ test('damaged lines are reported one by one, and a new admin needs a yes', async
     clicks('whole', { at: '2024-01-02T00:00:00Z', people: 1 }),
     clicks('docs', { people: 1 }),
     link('hashed', { passwordHash: 'plain' }),
+    link('greedy', { passwordHash: '$argon2id$v=19$m=4194304,t=2,p=1$c2FsdHNhbHQ$aGFzaA' }),
+    link('endless', { passwordHash: '$argon2id$v=19$m=19456,t=99999,p=1$c2FsdHNhbHQ$aGFzaA' }),
     link('short', { kind: 'generated' }),
     JSON.stringify({
       type: 'owner',
@@ -139,7 +141,7 @@ test('damaged lines are reported one by one, and a new admin needs a yes', async
   ].join('\n');
   assert.match((await importText(site, file)).stderr, /admins.*eve[^]*--yes/);
   const result = await importText(site, file, '--yes');
-  assert.deepEqual(Object.keys(refusals(result)), ['2', '4', '5', '6', '7', '8', '9']);
+  assert.deepEqual(Object.keys(refusals(result)), ['2', '4', '5', '6', '7', '8', '9', '10', '11']);
   assert.equal((await site.stats('whole')).total, 0);
 });
 

@@ -53,8 +53,8 @@ static const struct err *copy_new_links(struct batch *batch, const struct query 
 
     TRY(copy_begin(&copy, batch->session, query));
     FOR_EACH_ENTRY(entry, batch)
-    if (!err && entry_is(entry, RECORD_LINK, OUTCOME_NEW))
-        err = copy_link(&copy, entry);
+        if (!err && entry_is(entry, RECORD_LINK, OUTCOME_NEW))
+            err = copy_link(&copy, entry);
     return copy_end(&copy, err);
 }
 
@@ -66,8 +66,8 @@ static const struct err *rehearse_links(struct batch *batch)
         TRY(db_script(batch->session, Q_IMPORT_BEGIN_REHEARSAL.name, Q_IMPORT_BEGIN_REHEARSAL.sql));
     batch->has_rehearsed = true;
     FOR_EACH_ENTRY(entry, batch)
-    if (entry->type == RECORD_LINK && entry->password)
-        entry->link.password_hash = "";
+        if (entry->type == RECORD_LINK && entry->password)
+            entry->link.password_hash = "";
     return copy_new_links(batch, &Q_IMPORT_COPY_REHEARSED);
 }
 
@@ -77,8 +77,7 @@ static const struct err *store_links(struct batch *batch, size_t count)
     int64_t *ids = ARENA_NEW(session->arena, int64_t, count);
 
     TRY(ids_take(session, ids, count));
-    FOR_EACH_ENTRY(entry, batch)
-    {
+    FOR_EACH_ENTRY(entry, batch) {
         if (!entry_is(entry, RECORD_LINK, OUTCOME_NEW))
             continue;
         if (!entry->link.id)
@@ -101,8 +100,7 @@ static const struct err *store(struct batch *batch)
         TRY(db_lock(session, LOCK_IMPORT));
     TRY(batch_store_owners(batch, owners));
     TRY(batch_settle_links(batch, owners));
-    FOR_EACH_ENTRY(entry, batch)
-    {
+    FOR_EACH_ENTRY(entry, batch) {
         if (!entry_is(entry, RECORD_LINK, OUTCOME_NEW))
             continue;
         count++;
@@ -124,8 +122,8 @@ static const struct err *store_blocks(struct batch *batch)
     struct texts domains = { 0 };
 
     FOR_EACH_ENTRY(entry, batch)
-    if (entry_is(entry, RECORD_BLOCK, OUTCOME_OPEN))
-        texts_add(batch->session->arena, &domains, entry->name);
+        if (entry_is(entry, RECORD_BLOCK, OUTCOME_OPEN))
+            texts_add(batch->session->arena, &domains, entry->name);
     return domains.count && !batch->is_dry ? blocks_add(batch->session, domains, NULL, NULL) : NULL;
 }
 

@@ -62,8 +62,8 @@ static const struct err *store_owner(struct batch *batch, struct index *owners, 
 const struct err *batch_store_owners(struct batch *batch, struct index *owners)
 {
     FOR_EACH_ENTRY(entry, batch)
-    if (entry_is(entry, RECORD_OWNER, OUTCOME_OPEN))
-        TRY(store_owner(batch, owners, entry));
+        if (entry_is(entry, RECORD_OWNER, OUTCOME_OPEN))
+            TRY(store_owner(batch, owners, entry));
     return NULL;
 }
 
@@ -81,7 +81,7 @@ static const struct err *weigh_owner(struct batch *batch, struct index *owners,
 {
     struct arena *arena = batch->session->arena;
     struct rows *row;
-    int64_t id;
+    int64_t id = 0;
 
     TRY(batch_owner_id(batch, owners, subject->entry->name, &id));
     subject->fold = stats_owner_fold(arena, id);
@@ -127,8 +127,7 @@ const struct err *batch_store_clicks(struct batch *batch, struct index *owners)
     struct subject subject = { 0 };
     size_t count = 0;
 
-    FOR_EACH_ENTRY(entry, batch)
-    {
+    FOR_EACH_ENTRY(entry, batch) {
         if (entry->type != RECORD_CLICKS) {
             subject = (struct subject){ .entry = entry };
             if (entry_is(entry, RECORD_LINK, OUTCOME_NEW))

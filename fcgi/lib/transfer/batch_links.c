@@ -53,8 +53,8 @@ static const struct err *load_blocks(struct court *court)
     struct rows *rows;
 
     FOR_EACH_ENTRY(entry, court->batch)
-    if (entry_is(entry, RECORD_LINK, OUTCOME_OPEN) && entry->link.host)
-        index_slot(hosts, entry->link.host);
+        if (entry_is(entry, RECORD_LINK, OUTCOME_OPEN) && entry->link.host)
+            index_slot(hosts, entry->link.host);
     for (size_t i = 0; i < hosts->keys.count; i++) {
         struct texts domains = blocks_domains_of(court->arena, hosts->keys.items[i]);
 
@@ -139,9 +139,9 @@ static const struct err *draw_codes(struct court *court)
     size_t count = 0;
 
     FOR_EACH_ENTRY(entry, batch)
-    if (entry_is(entry, RECORD_LINK, OUTCOME_OPEN) && !entry->name &&
-        !*likeness_slot(court, &entry->link))
-        links[count++] = &entry->link;
+        if (entry_is(entry, RECORD_LINK, OUTCOME_OPEN) && !entry->name &&
+            !*likeness_slot(court, &entry->link))
+            links[count++] = &entry->link;
     if (!count)
         return NULL;
 
@@ -212,8 +212,7 @@ const struct err *batch_settle_links(struct batch *batch, struct index *owners)
     struct texts codeless_urls = { 0 };
     int64_t codeless_owner = 0;
 
-    FOR_EACH_ENTRY(entry, batch)
-    {
+    FOR_EACH_ENTRY(entry, batch) {
         if (!entry_is(entry, RECORD_LINK, OUTCOME_OPEN))
             continue;
         const struct err *err = batch_owner_id(batch, owners, entry->owner, &entry->link.owner_id);
@@ -236,7 +235,7 @@ const struct err *batch_settle_links(struct batch *batch, struct index *owners)
     TRY(load_blocks(&court));
 
     FOR_EACH_ENTRY(entry, batch)
-    if (entry_is(entry, RECORD_LINK, OUTCOME_OPEN))
-        TRY(settle(&court, entry));
+        if (entry_is(entry, RECORD_LINK, OUTCOME_OPEN))
+            TRY(settle(&court, entry));
     return NULL;
 }

@@ -9,6 +9,12 @@
 #include "transfer/cells.h"
 #include "transfer/json_lines.h"
 
+/* The most that checking an imported password hash may take. */
+enum {
+    HASH_KIB_MAX = 64 * 1024,
+    HASH_PASSES_MAX = 8
+};
+
 struct row {
     struct arena *arena;
     const struct entry_rules *rules;
@@ -164,14 +170,24 @@ static const struct err *read_words(const struct row *row, struct texts tags, st
     return tags.count ? draft_set_tags(row->arena, tags, &entry->link) : NULL;
 }
 
+/* A hash names its own cost, as in $argon2id$v=19$m=19456,t=2, and every guess would pay it. */
+static bool is_our_hash(struct arena *arena, const char *hash)
+{
+    struct texts parts = text_split(arena, hash, "$,=");
+
+    return text_starts_with(hash, crypto_pwhash_STRPREFIX "v=19$m=") &&
+           strlen(hash) < crypto_pwhash_STRBYTES && parts.count > 6 &&
+           text_to_int(parts.items[4], 1, HASH_KIB_MAX, &(int64_t){ 0 }) &&
+           text_to_int(parts.items[6], 1, HASH_PASSES_MAX, &(int64_t){ 0 });
+}
+
 static const struct err *read_password(const struct row *row, struct entry *entry)
 {
     const char *hash = row->cells[FIELD_PASSWORD_HASH];
     const char *flag = row->cells[FIELD_HAS_PASSWORD];
     const char *password = row->cells[FIELD_PASSWORD];
 
-    if (hash && (!text_starts_with(hash, crypto_pwhash_STRPREFIX) ||
-                 strlen(hash) >= crypto_pwhash_STRBYTES))
+    if (hash && !is_our_hash(row->arena, hash))
         return err_new(row->arena, ERR_INVALID, "The password hash is not one that terse made.");
     if (password && (cells_is_no(password) || !*cells_trim(row->arena, password)))
         password = NULL;

@@ -156,7 +156,7 @@ static const struct err *flush(struct import *import, const struct import_listen
     if (state->batch.count)
         TRY(batch_run(&state->batch));
     FOR_EACH_ENTRY(entry, &state->batch)
-    report(import, listener, entry);
+        report(import, listener, entry);
     if (listener->progress)
         listener->progress(listener->context, (double)input->place.offset / (double)input->size,
                            &import->totals);

@@ -165,7 +165,7 @@ static const struct err *read_link(struct json_reader *json, struct arena *arena
 
         if (*field == FIELD_TAGS && json_object_is_type(value, json_type_array)) {
             for (size_t i = 0; i < json_object_array_length(value); i++) {
-                const char *tag;
+                const char *tag = NULL;
 
                 TRY(read_text(arena, "tags", json_object_array_get_idx(value, i), &tag));
                 texts_add(arena, &out->tags, tag);

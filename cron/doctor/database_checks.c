@@ -40,11 +40,12 @@ void check_database(struct exam *exam)
         return;
     }
     if (err) {
-        exam_fail(exam, "database", err->message,
-                  arena_printf(exam->arena,
-                               "start PostgreSQL, or correct `database` in %s. psql takes the same "
-                               "string.",
-                               exam->config->path));
+        exam_fail(
+            exam, "database", err->message,
+            arena_printf(exam->arena,
+                         "start PostgreSQL, or correct `database` in %s. psql takes the same "
+                         "string. PostgreSQL may admit only the user that terse.fcgi runs as.",
+                         exam->config->path));
         return;
     }
 

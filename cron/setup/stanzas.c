@@ -6,6 +6,11 @@
 #include "base/asset.h"
 #include "base/buf.h"
 
+/* The end of each .htaccess example, which the starter makes needless. */
+#define SET_ENV_ADVICE                                                                             \
+    "\n# Only if the config file is not ~/.config/terse/terse.conf. Keep it outside the document " \
+    "root.\n#SetEnv TERSE_CONFIG /home/alice/.config/terse/second.conf\n"
+
 static const struct example socket_unit = { "docs/examples/terse.socket",
                                             "/etc/systemd/system/terse.socket" };
 static const struct example service_unit = { "docs/examples/terse.service",
@@ -79,11 +84,6 @@ static const char *shell_word(struct arena *arena, const char *text)
     return text;
 }
 
-static bool needs_naming(struct arena *arena, const struct plan *plan)
-{
-    return !text_equals(plan->config_path, config_user_path(arena));
-}
-
 const char *stanza_fill(struct arena *arena, const char *asset, const struct plan *plan,
                         const struct config *config)
 {
@@ -97,10 +97,7 @@ const char *stanza_fill(struct arena *arena, const char *asset, const struct pla
     const struct swap swaps[] = {
         { "/usr/local/libexec/terse.fcgi", plan->backend_path },
         { "/etc/terse/terse.conf", plan->config_path },
-        { "#SetEnv TERSE_CONFIG /home/alice/.config/terse/second.conf",
-          needs_naming(arena, plan)
-              ? arena_printf(arena, "SetEnv TERSE_CONFIG \"%s\"", plan->config_path)
-              : NULL },
+        { SET_ENV_ADVICE, "" },
         { "groupname = \"www-data\"",
           plan->user ? arena_printf(arena, "groupname = \"%s\"", plan->group) : NULL },
         { "www-data", plan->user },
@@ -118,14 +115,16 @@ const char *stanza_fill(struct arena *arena, const char *asset, const struct pla
 
 const char *stanza_starter(struct arena *arena, const struct plan *plan)
 {
-    return arena_printf(arena, "#!/bin/sh\nexec %s\n", shell_word(arena, plan->backend_path));
+    return arena_printf(arena, "#!/bin/sh\nexport TERSE_CONFIG=%s\nexec %s\n",
+                        shell_word(arena, plan->config_path),
+                        shell_word(arena, plan->backend_path));
 }
 
 const char *stanza_command(struct arena *arena, const struct plan *plan, const char *command)
 {
     const char *words = arena_printf(arena, "%s %s", shell_word(arena, plan->terse_path), command);
 
-    if (!needs_naming(arena, plan))
+    if (text_equals(plan->config_path, config_user_path(arena)))
         return words;
     return arena_printf(arena, "%s --config %s", words, shell_word(arena, plan->config_path));
 }

@@ -23,7 +23,8 @@ const char *stanza_fill(struct arena *arena, const char *asset, const struct pla
                         const struct config *config);
 
 /* The terse.fcgi of a web folder: a script that starts the installed one. suexec would refuse a
- * symbolic link, and a copy would miss the next upgrade. */
+ * symbolic link, and a copy would miss the next upgrade. It names the config file itself, since
+ * suexec drops a SetEnv, and a subfolder inherits that of another install above it. */
 const char *stanza_starter(struct arena *arena, const struct plan *plan);
 
 /* The shell's words for running a command on this install. */

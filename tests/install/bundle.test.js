@@ -41,6 +41,9 @@ for (const handler of ['fcgid', 'cgi']) {
       fs.rmSync(path, { recursive: true });
     }
 
+    // As another install in the folder above might say.
+    site.writeFile(`${site.documentRoot}/.htaccess`, 'SetEnv TERSE_CONFIG /no/such.conf\n');
+
     const current = `${site.dir}/Alice’s links`;
     fs.symlinkSync(await unpack(`${site.dir}/one`), current);
     const flags = {

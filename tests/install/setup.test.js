@@ -58,12 +58,13 @@ test('each server’s stanza has this install’s paths, host and folder', async
   for (const [server, parts] of Object.entries({
     apache: ['<Location "/go">', 'ServerName 127.0.0.1'],
     nginx: ['location /go/ {', 'server_name 127.0.0.1;'],
-    cgi: ['cgi-script', '\nSetEnv TERSE_CONFIG'],
+    cgi: ['cgi-script', '[L]\n', '\nexport TERSE_CONFIG='],
   })) {
     const { files, config } = await setUp(TERSE, temporaryDirectory('setup'), ['--server', server]);
     for (const part of [...parts, config, `${TERSE}.fcgi`]) {
       assert.ok(files.join('').includes(part), `${server}: ${part}`);
     }
+    assert.doesNotMatch(files.join(''), /alice|sho\.rt/);
   }
 });
 

@@ -201,7 +201,7 @@ test('10,000 events all arrive, though a third of the tries fail and a sender is
   const fails = () => (seed = (seed * 48271) % 2147483647) % 3 === 0;
   const owner = await webhook(() => (fails() ? 503 : 200));
   const codes = [];
-  while (codes.length < 10_000) codes.push(...(await owner.createMany(1000)));
+  while (codes.length < 10_000) codes.push(...(await owner.createMany(200)));
 
   const doomed = following(t);
   await waitUntil(() => owner.received.length > 4000, { timeout: 60_000 });

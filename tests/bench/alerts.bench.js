@@ -40,7 +40,7 @@ export default {
       const posts = async () => Number(await (await fetch(target)).text());
       const owner = await subscriber(site, { channel: 'webhook', target });
       await owner.create('https://www.example.com/articles/2027/a-few-words?utm_source=newsletter');
-      const [{ body }] = await site.rows('DELETE FROM deliveries RETURNING body');
+      const body = await site.sql('DELETE FROM deliveries RETURNING body');
       const script = await site.writeFile(
         'post.lua',
         `wrk.method = "POST"\nwrk.body = [=[${body}]=]`,

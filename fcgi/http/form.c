@@ -66,6 +66,7 @@ static const struct err *add_encoded(struct arena *arena, struct form *form, con
     if (memchr(bytes, '\0', length))
         return err_new(arena, ERR_INVALID, "The form holds a NUL character.");
 
+    const struct err *refusal = NULL;
     char *rest = arena_strndup(arena, bytes, length);
     for (char *name; (name = strsep(&rest, "&"));) {
         char *value = strchrnul(name, '=');
@@ -78,11 +79,17 @@ static const struct err *add_encoded(struct arena *arena, struct form *form, con
         size_t name_length = decode(name);
         if (strlen(name) < name_length)
             return err_new(arena, ERR_INVALID, "A field's name holds a NUL character.");
-        TRY(add_field(
-            arena, form,
-            (struct form_field){ .name = name, .value = value, .length = decode(value) }));
+
+        /* Reads on past one bad field: a later one may name the format of the reply. */
+        const struct err *err =
+            add_field(arena, form,
+                      (struct form_field){ .name = name, .value = value, .length = decode(value) });
+        if (err && refusal)
+            break;
+        if (err)
+            refusal = err;
     }
-    return NULL;
+    return refusal;
 }
 
 static const struct err *add_parts(struct form *form, const struct request *request,

@@ -284,6 +284,11 @@ test('a body that is no form is overlooked when the query has the action', async
   assert.match(lost.text, /Content-Type/);
 });
 
+test('a title that is not UTF-8 is refused in the format that was asked for', async () => {
+  const reply = await site.request('/yourls-api.php?action=shorturl&title=caf%E9&format=json');
+  assertFailure(reply, 400, 'error:request', /"title" is not valid UTF-8/);
+});
+
 test('ShareX’s multipart POST', async () => {
   const fields = { signature: TOKEN, action: 'shorturl', url: 'example.com/é', format: 'simple' };
   const post = async () => {

@@ -189,6 +189,14 @@ for (const javaScriptEnabled of [true, false]) {
 
       await admin.follow('Import');
       await admin.check('Import');
+      await admin.field('File').setInputFiles({
+        name: 'links.csv',
+        mimeType: 'text/csv',
+        buffer: Buffer.from('url,code\nhello,<b>odd</b>\nexample.com/uploaded,\n'),
+      });
+      await admin.press('Dry run');
+      await admin.check('Import');
+      assert.match(await admin.text(), /1 imported[^]*<b>odd<\/b>[^]*example.com\/uploaded/);
       await admin.follow('Alerts');
       await admin.check('Alerts');
     });

@@ -110,6 +110,7 @@ const FORMS = {
   reversed: [save(TABLE.map((row) => [...row].reverse()))],
   capitals: [save([TABLE[0].map((name) => ` ${name.toUpperCase()} `), TABLE[1]])],
   titled: [`sep=,\nLink\nURL,https://example.org/\n\n${save(TABLE)},,,,\n  \n${save([TABLE[0]])}`],
+  fenced: ['```csv\n' + save(TABLE) + '```'],
   decomposed: [save(TABLE).normalize('NFD')],
   'line-break': [save(TABLE).replace('; ', ';\r\n')],
   latin1: [save(TABLE), 'latin1', '--encoding', 'windows-1252'],

@@ -122,6 +122,13 @@ static bool repeats_header(const struct csv_reader *csv, struct texts cells)
     return cells.count == csv->header.count;
 }
 
+/* Also the fence that closes a table pasted from Markdown. */
+static bool is_filler(const struct csv_reader *csv, const struct row *row)
+{
+    return !row->has_text || repeats_header(csv, row->cells) ||
+           (row->cells.count == 1 && text_equals(row->cells.items[0], "```"));
+}
+
 static const struct err *check_width(struct csv_reader *csv, const struct row *row)
 {
     size_t width = csv->columns.count;
@@ -151,7 +158,7 @@ static bool next_record(struct reader *reader, struct arena *arena, struct recor
         arena_rewind(arena, mark);
         if (!read_row(csv, arena, &row))
             return false;
-    } while (!row.fault && (!row.has_text || repeats_header(csv, row.cells)));
+    } while (!row.fault && is_filler(csv, &row));
 
     *out = (struct record){ .line = row.line };
     out->fault = row.fault ? row.fault : check_width(csv, &row);

@@ -18,6 +18,7 @@ import {
   temporaryDirectory,
   UNPRIVILEGED,
 } from '../support/index.js';
+import { pidsRunning } from '../support/processes.js';
 import { assertWorks, make, readSetup, startLighttpd } from './support.js';
 
 const tarball = resolve(
@@ -55,17 +56,17 @@ for (const handler of ['fcgid', 'cgi']) {
       server: handler,
     };
     const args = Object.entries(flags).map(([name, value]) => `--${name}=${value}`);
-    const { stdout } = await run(`${current}/bin/terse`, ['setup', ...args], {
-      ...site.account,
-      cwd: `${site.dir}/one`,
-    });
+    const setUp = () =>
+      run(`${current}/bin/terse`, ['setup', ...args], { ...site.account, cwd: current });
+    const { stdout } = await setUp();
     const install = { ...readSetup(stdout), url: site.url };
     await assertWorks(install, site.account);
 
     await run('ln', ['-sfn', await unpack(`${site.dir}/two`), current]);
-    await run('touch', [site.backendPath]);
+    await setUp();
     fs.rmSync(`${site.dir}/one`, { recursive: true });
     await assertWorks(install, site.account);
+    if (handler === 'fcgid') assert.ok(pidsRunning(`${site.dir}/two/lib/ld.so`).length > 0);
   });
 }
 

@@ -1,7 +1,6 @@
 // Backup, restore and upgrade, as docs/backup.md has them.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import http from 'node:http';
 import { test } from 'node:test';
 
 import { assertRedirect, assertStatus, DESTINATION, statsReach } from '../http/expect.js';
@@ -49,23 +48,26 @@ function replaceByRename(site) {
   fs.renameSync(next, site.backendPath);
 }
 
+function reloadLighttpd(site) {
+  const status = fs.readFileSync(`/proc/${site.backendPids()[0]}/status`, 'utf8');
+  process.kill(Number(/^PPid:\s+(\d+)/m.exec(status)[1]), 'SIGUSR1');
+}
+
 const runsNewProgram = (site) =>
   site.backendPids().some((pid) => fs.readlinkSync(`/proc/${pid}/exe`) === site.backendPath);
 
 for (const server of ['lighttpd', 'apache-fcgid', 'apache-cgi']) {
   test(`an upgrade under load loses no redirect and no click (${server})`, async (context) => {
     const site = await startSite({ server });
-    const agent = new http.Agent({ keepAlive: true });
-    context.after(() => agent.destroy());
     context.after(() => site.stop());
     const { code } = await site.create(DESTINATION);
 
     const statuses = [];
     const deadline = Date.now() + 60_000;
     let isUpgraded = false;
-    const load = inParallel(2, 2, async () => {
+    const load = inParallel(4, 4, async () => {
       while (!isUpgraded && Date.now() < deadline) {
-        statuses.push((await site.visit(code, { agent })).status);
+        statuses.push((await site.visit(code)).status);
       }
     });
     const moreVisits = async () => {
@@ -78,7 +80,7 @@ for (const server of ['lighttpd', 'apache-fcgid', 'apache-cgi']) {
       await site.terse(['warm']);
       replaceByRename(site);
       await site.terse(['init']);
-      if (server === 'lighttpd') await site.killBackends('SIGTERM');
+      if (server === 'lighttpd') reloadLighttpd(site);
       await waitUntil(() => runsNewProgram(site), { interval: 2 });
       await moreVisits();
     } finally {

@@ -1,5 +1,6 @@
 #include "domain_list.h"
 
+#include <csv.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -46,8 +47,6 @@ static const struct err *read_line(struct domain_list *list, bool *ended)
 
 static char *without_comment(char *line)
 {
-    if (text_starts_with(line, BYTE_ORDER_MARK))
-        line += strlen(BYTE_ORDER_MARK);
     line += strspn(line, BLANKS "\"");
     /* example.com##.advert hides part of a page, and says nothing against the domain. */
     char *hash = strchrnul(line, '#');
@@ -160,6 +159,67 @@ static const char *read_entry(struct domain_list *list, char *line)
     return domain;
 }
 
+struct row {
+    struct arena *arena;
+    struct texts cells;
+};
+
+static void add_cell(void *bytes, size_t length, void *context)
+{
+    struct row *row = context;
+
+    texts_add(row->arena, &row->cells, length ? arena_strndup(row->arena, bytes, length) : "");
+}
+
+static struct texts cells_of(struct arena *arena, const char *line, char separator)
+{
+    struct row row = { .arena = arena };
+    struct csv_parser parser;
+
+    csv_init(&parser, 0);
+    csv_set_delim(&parser, (unsigned char)separator);
+    csv_parse(&parser, line, strlen(line), add_cell, NULL, &row);
+    csv_fini(&parser, add_cell, NULL, &row);
+    csv_free(&parser);
+    return row.cells;
+}
+
+/* Takes a table's heading, which says where its domains are. */
+static bool read_heading(struct domain_list *list, const char *line)
+{
+    static const char *const names[] = { "domain", "host", "hostname", "url" };
+    char separator = line[strcspn(line, ",;\t")];
+    struct texts cells = cells_of(list->arena, line, separator);
+
+    for (size_t i = 0; separator && i < cells.count; i++)
+        for (size_t j = 0; j < COUNT(names); j++)
+            if (strcasecmp(cells.items[i], names[j]) == 0) {
+                list->separator = separator;
+                list->column = i;
+                return true;
+            }
+    return false;
+}
+
+static const char *read_domain_of_line(struct domain_list *list)
+{
+    char *line = list->line;
+
+    if (text_starts_with(line, BYTE_ORDER_MARK))
+        line += strlen(BYTE_ORDER_MARK);
+
+    bool may_be_row = !strchr("#!/", line[strspn(line, BLANKS)]);
+    if (may_be_row && !list->separator && list->domains == 0 && read_heading(list, line))
+        return NULL;
+    if (may_be_row && list->column > 0) {
+        struct texts cells = cells_of(list->arena, line, list->separator);
+
+        if (cells.count > list->column)
+            line = arena_strdup(list->arena, cells.items[list->column]);
+    }
+    return read_entry(list, without_comment(line));
+}
+
 const struct err *domain_list_next(void *context, const char **domain)
 {
     struct domain_list *list = context;
@@ -172,7 +232,7 @@ const struct err *domain_list_next(void *context, const char **domain)
             *domain = next_hosts_name(list);
         } else {
             TRY(read_line(list, &ended));
-            *domain = read_entry(list, without_comment(list->line));
+            *domain = read_domain_of_line(list);
         }
     }
     if (*domain)

@@ -19,6 +19,8 @@ struct domain_list {
 
     int64_t line_number, domains, skipped;
     char line[DOMAIN_LINE_MAX];
+    char separator; /* of a table, once its heading is read */
+    size_t column;
     char *more_names; /* what is left of a line of a hosts file */
 };
 

@@ -146,6 +146,11 @@ const FORMS = {
     c.example/${'long'.repeat(9000)}`,
   'filter rules': '! Title\n||a.example^\n||b.example^\nnews.example##.advert\n||c.example^\n',
   'a table': '"a.example","phishing"\nb.example;2027-01-02\nc.example\tspam\n',
+  'a table whose heading names the column': `Seen by;Note;URL
+    x.example;"one; two";https://a.example/#top
+    # none in May
+    ;;b.example
+    "y.example";spam;"c.example"`,
   'numbered and dated rows': `12345,http://a.example/x
     "3001","2027-01-02 10:00:00","https://b.example/","online"
     3. c.example`,

@@ -115,9 +115,9 @@ static const struct err *warm(const struct invocation *invocation)
 }
 
 const struct command job_commands[] = {
-    { "cron", NULL, "do everything that is due; run it every minute", cron, NULL, 0 },
-    { "rollup", NULL, "fold new clicks into the statistics", rollup, NULL, 0 },
-    { "expire", NULL, "remove the links that expired long ago", expire, NULL, 0 },
-    { "warm", NULL, "fill this host's cache", warm, NULL, COMMAND_WARMS },
+    { "cron", NULL, "Do everything that is due; run it every minute", cron, NULL, 0 },
+    { "rollup", NULL, "Fold new clicks into the statistics", rollup, NULL, 0 },
+    { "expire", NULL, "Remove the links that expired long ago", expire, NULL, 0 },
+    { "warm", NULL, "Fill this host's cache", warm, NULL, COMMAND_WARMS },
     { 0 },
 };

@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import http from 'node:http';
 import https from 'node:https';
+import { urlToHttpOptions } from 'node:url';
 
 export const BROWSER =
   'Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) ' +
@@ -37,7 +38,11 @@ export async function request(url, options = {}) {
     'Content-Length': bytes === undefined || isChunked ? null : Buffer.byteLength(bytes),
     Authorization: key ? `Bearer ${key}` : null,
   };
-  const outgoing = (origin.startsWith('https') ? https : http).request(origin, {
+  // Given a URL, Node 18's https.request() ignores `path`.
+  const { protocol, hostname, port } = urlToHttpOptions(new URL(origin));
+  const outgoing = (protocol === 'https:' ? https : http).request({
+    hostname,
+    port,
     agent: false,
     ...rest,
     method: options.method ?? (bytes === undefined ? 'GET' : 'POST'),

@@ -21,6 +21,10 @@ export async function startNode() {
     `${config}
      citus.local_hostname = '${node.dir}'
      citus.node_conninfo = 'sslmode=prefer'
+     # Each node has the roles already. Databases that are set up at once would collide on them.
+     citus.enable_create_role_propagation = off
+     citus.enable_alter_role_propagation = off
+     citus.enable_alter_role_set_propagation = off
      # Every test has a database, and Citus runs a process for each.
      max_worker_processes = 200
      max_connections = 600\n`,

@@ -24,7 +24,9 @@ export class Database {
 
   /** The rows of one SELECT, as objects. */
   async rows(query) {
-    return JSON.parse(await this.sql(`SELECT coalesce(json_agg(q), '[]') FROM (${query}) q`));
+    // Citus forgets the columns' names if it may aggregate on its workers.
+    const all = `WITH q AS MATERIALIZED (${query}) SELECT coalesce(json_agg(q), '[]') FROM q`;
+    return JSON.parse(await this.sql(all));
   }
 }
 

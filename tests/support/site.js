@@ -62,7 +62,9 @@ class Site {
 
     this.adminKey = this.options.sharing?.adminKey;
     if (init && !this.options.sharing) {
-      const fromEnvironment = process.env.TERSE_TEST_INIT_ARGS?.split(' ').filter(Boolean) ?? [];
+      // They go with TERSE_TEST_NEW_DATABASE, which a site on a cluster of its own does not use.
+      const args = this.options.postgres ? '' : process.env.TERSE_TEST_INIT_ARGS;
+      const fromEnvironment = args?.split(' ').filter(Boolean) ?? [];
       await this.terse(['init', ...(this.options.initArgs ?? fromEnvironment)]);
       this.adminKey = await this.addKey('admin', '--admin');
     }

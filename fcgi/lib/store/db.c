@@ -169,7 +169,9 @@ const struct err *db_end(struct session *session, const struct err *outcome)
 
 bool db_lost_race(const struct session *session)
 {
-    return text_equals(session->sqlstate, "23505") || text_equals(session->sqlstate, "40P01");
+    /* Citus passes on a worker's unique violation during COPY as XX000. */
+    return text_equals(session->sqlstate, "23505") || text_equals(session->sqlstate, "40P01") ||
+           text_equals(session->sqlstate, "XX000");
 }
 
 const struct err *db_copy_begin(struct session *session, const struct query *query)

@@ -11,6 +11,7 @@
 
 enum {
     LINK_COLUMNS = 21,
+    OPEN_ATTEMPTS = 3, /* before other writers are made to wait */
     ATTEMPTS_MAX = 10
 };
 
@@ -88,7 +89,7 @@ static const struct err *store_links(struct batch *batch, size_t count)
     return copy_new_links(batch, &Q_IMPORT_COPY_LINKS);
 }
 
-static const struct err *store(struct batch *batch)
+static const struct err *store(struct batch *batch, int attempt)
 {
     struct session *session = batch->session;
     struct index *owners = index_new(session->arena);
@@ -98,6 +99,8 @@ static const struct err *store(struct batch *batch)
     TRY(db_script(session, Q_IMPORT_SETTINGS.name, Q_IMPORT_SETTINGS.sql));
     if (!batch->is_dry)
         TRY(db_lock(session, LOCK_IMPORT));
+    if (attempt > OPEN_ATTEMPTS)
+        TRY(db_script(session, Q_IMPORT_HOLD_LINKS.name, Q_IMPORT_HOLD_LINKS.sql));
     TRY(batch_store_owners(batch, owners));
     TRY(batch_settle_links(batch, owners));
     FOR_EACH_ENTRY(entry, batch) {
@@ -136,7 +139,7 @@ const struct err *batch_run(struct batch *batch)
     TRY(store_blocks(batch));
     for (int attempt = 1;; attempt++) {
         TRY(db_begin(session));
-        const struct err *err = db_end(session, store(batch));
+        const struct err *err = db_end(session, store(batch, attempt));
 
         if (!err)
             return batch->is_dry ? NULL : follow_changes(session);

@@ -55,7 +55,7 @@ static const struct err *ingest(const struct invocation *invocation)
 }
 
 const struct command edge_commands[] = {
-    { "ingest", "FILE...", "count the clicks in a CDN's log, each once; - is standard input",
+    { "ingest", "FILE...", "Count the clicks in a CDN's log, each once; - is standard input",
       ingest, NULL, 0 },
     { 0 },
 };

@@ -13,11 +13,11 @@ static const struct err *notify(const struct invocation *invocation)
 }
 
 static const struct command_option options[] = {
-    { "follow", NULL, "keep running, and send each as it comes" },
+    { "follow", NULL, "Keep running, and send each as it comes" },
     { 0 },
 };
 
 const struct command notify_commands[] = {
-    { "notify", NULL, "send the alerts and CDN purges that are due", notify, options, 0 },
+    { "notify", NULL, "Send the alerts and CDN purges that are due", notify, options, 0 },
     { 0 },
 };

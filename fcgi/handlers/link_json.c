@@ -26,20 +26,8 @@ static const struct field {
 
 json_object *link_to_json(const struct call *call, const struct link *link)
 {
-    json_object *json = json_object_new_object();
+    json_object *json = link_describe(call->arena, call->config->base_url, link);
 
-    json_set_text(json, "code", link->code);
-    json_set_text(json, "shortUrl",
-                  code_short_url(call->arena, call->config->base_url, link->code));
-    json_set_text(json, "longUrl", link->long_url);
-    json_set_text(json, "title", link->title);
-    json_set_texts(json, "tags", link->tags);
-    json_set_time(json, "createdAt", link->created_at / SECOND * SECOND);
-    json_set_time(json, "startsAt", link->starts_at);
-    json_set_time(json, "expiresAt", link->expires_at);
-    json_set(json, "maxClicks", link->max_clicks ? json_object_new_int64(link->max_clicks) : NULL);
-    json_set_bool(json, "hasPassword", link->has_password);
-    json_set_bool(json, "forwardQuery", link->forward_query);
     json_set_int(json, "clicks", link->clicks);
     return json;
 }

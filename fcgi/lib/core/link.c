@@ -87,3 +87,21 @@ const struct link *link_meant(struct arena *arena, struct links family, const ch
     }
     return link;
 }
+
+json_object *link_describe(struct arena *arena, const char *base_url, const struct link *link)
+{
+    json_object *json = json_object_new_object();
+
+    json_set_text(json, "code", link->code);
+    json_set_text(json, "shortUrl", code_short_url(arena, base_url, link->code));
+    json_set_text(json, "longUrl", link->long_url);
+    json_set_text(json, "title", link->title);
+    json_set_texts(json, "tags", link->tags);
+    json_set_time(json, "createdAt", link->created_at / SECOND * SECOND);
+    json_set_time(json, "startsAt", link->starts_at);
+    json_set_time(json, "expiresAt", link->expires_at);
+    json_set(json, "maxClicks", link->max_clicks ? json_object_new_int64(link->max_clicks) : NULL);
+    json_set_bool(json, "hasPassword", link->has_password);
+    json_set_bool(json, "forwardQuery", link->forward_query);
+    return json;
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/clock.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "core/code.h"
 #include "core/owner.h"
@@ -60,3 +61,6 @@ const struct link *link_named(struct arena *arena, struct links family, const ch
 
 /* The same for a visitor, whose text may end in a stray slash or punctuation. */
 const struct link *link_meant(struct arena *arena, struct links family, const char *text);
+
+/* The link in the API's names, without its clicks. The caller owns the result. */
+json_object *link_describe(struct arena *arena, const char *base_url, const struct link *link);

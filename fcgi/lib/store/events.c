@@ -85,28 +85,14 @@ static const struct err *find_listeners(struct session *session, enum event_kind
 
 static json_object *link_data(const struct session *session, const struct link *link)
 {
-    json_object *data = json_object_new_object();
-
-    json_set_text(data, "code", link->code);
-    json_set_text(data, "shortUrl",
-                  code_short_url(session->arena, session->config->base_url, link->code));
-    json_set_text(data, "longUrl", link->long_url);
-    json_set_text(data, "title", link->title);
-    json_set_texts(data, "tags", link->tags);
-    json_set_time(data, "createdAt", link->created_at / SECOND * SECOND);
-    json_set_time(data, "startsAt", link->starts_at);
-    json_set_time(data, "expiresAt", link->expires_at);
-    json_set(data, "maxClicks", link->max_clicks ? json_object_new_int64(link->max_clicks) : NULL);
-    json_set_bool(data, "hasPassword", link->has_password);
-    json_set_bool(data, "forwardQuery", link->forward_query);
-    return data;
+    return link_describe(session->arena, session->config->base_url, link);
 }
 
 /* events/endings.sql spells the same key. */
 static const char *link_key(const struct batch *batch, const struct link *link, int64_t detail)
 {
-    return arena_printf(batch->session->arena, "%s %" PRId64 " %" PRId64,
-                        event_table[batch->kind].name, link->id, detail);
+    return arena_printf(batch->session->arena, "%s %s %" PRId64 " %" PRId64,
+                        event_table[batch->kind].name, link->fold, link->id, detail);
 }
 
 const struct err *events_raise_links(struct session *session, enum change change,

@@ -66,7 +66,8 @@ static const struct err *apply(struct session *session, const struct cache_mark 
     }
     if (folds.count > 0)
         TRY(links_of_folds(session, folds, &links));
-    if (next->imports != mark->imports)
+    /* An entry that this empties would uncover an older note that its code is unknown. */
+    if (folds.count > 0 || next->imports != mark->imports)
         board_forget_unknown(session->store->board);
     cache_correct(session->store->cache, arena, mark, next, folds, links);
     return NULL;

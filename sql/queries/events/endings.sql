@@ -10,7 +10,7 @@ WITH ending AS MATERIALIZED (
 SELECT fold, id
   FROM ending
  WHERE NOT EXISTS (SELECT FROM event_keys
-                    WHERE key = $1::text || ' ' || ending.id || ' '
+                    WHERE key = $1::text || ' ' || ending.fold || ' ' || ending.id || ' '
                                 || extract(epoch FROM date_trunc('second', expires_at))::bigint)
    AND EXISTS (SELECT FROM subscriptions
                 WHERE owner_id = ending.owner_id AND $1 = ANY (events) AND created_at < expires_at)

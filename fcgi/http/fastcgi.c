@@ -61,8 +61,9 @@ static void begin_polling(struct fastcgi_listener *listener)
     listener->is_polling = true;
 }
 
-static int next_connection(struct fastcgi_listener *listener)
+static int next_connection(struct fastcgi_listener *listener, bool *is_watched)
 {
+    *is_watched = false;
     if (listener->is_polling) {
         if (listener->ready_count <= 0)
             listener->ready_count = epoll_wait(listener->epoll, listener->ready,
@@ -70,7 +71,8 @@ static int next_connection(struct fastcgi_listener *listener)
         if (listener->ready_count <= 0)
             return -1;
         int ready = listener->ready[--listener->ready_count].data.fd;
-        if (ready != listener->socket)
+        *is_watched = ready != listener->socket;
+        if (*is_watched)
             return ready;
     }
 
@@ -86,7 +88,7 @@ static int next_connection(struct fastcgi_listener *listener)
 
 bool fastcgi_accept(struct fastcgi_listener *listener, struct fastcgi_request *request)
 {
-    int connection = next_connection(listener);
+    int connection = next_connection(listener, &request->is_watched);
 
     if (connection < 0)
         return false;
@@ -104,6 +106,13 @@ bool fastcgi_accept(struct fastcgi_listener *listener, struct fastcgi_request *r
     return true;
 }
 
+void fastcgi_hand_over(struct fastcgi_listener *listener, struct fastcgi_request *request)
+{
+    if (request->is_watched)
+        epoll_ctl(listener->epoll, EPOLL_CTL_DEL, request->library.ipcFd, NULL);
+    request->is_watched = false;
+}
+
 void fastcgi_set_timeouts(struct fastcgi_request *request)
 {
     set_timeout(request->library.ipcFd, SO_RCVTIMEO, STALL_SECONDS);
@@ -115,8 +124,8 @@ void fastcgi_finish(struct fastcgi_listener *listener, struct fastcgi_request *r
     FCGX_Finish_r(&request->library);
 
     int kept = request->library.ipcFd;
-    struct epoll_event event = { .events = EPOLLIN | EPOLLONESHOT, .data.fd = kept };
-    if (kept >= 0 && epoll_ctl(listener->epoll, EPOLL_CTL_MOD, kept, &event) != 0 &&
+    struct epoll_event event = { .events = EPOLLIN, .data.fd = kept };
+    if (kept >= 0 && !request->is_watched &&
         epoll_ctl(listener->epoll, EPOLL_CTL_ADD, kept, &event) != 0)
         close(kept);
 }

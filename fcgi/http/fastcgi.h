@@ -18,6 +18,7 @@ struct fastcgi_listener {
 struct fastcgi_request {
     struct channel channel;
     FCGX_Request library;
+    bool is_watched; /* its connection is in the listener's epoll set */
 };
 
 /* Whether standard input is a listening socket. */
@@ -28,6 +29,9 @@ void fastcgi_listen(struct fastcgi_listener *listener, int socket);
 
 /* Reads the next request's variables. False after a signal, a quiet second or a dead connection. */
 bool fastcgi_accept(struct fastcgi_listener *listener, struct fastcgi_request *request);
+
+/* Call it before another thread gets the request, or its body would be taken for the next one. */
+void fastcgi_hand_over(struct fastcgi_listener *listener, struct fastcgi_request *request);
 
 /* Keeps a web server that stalls in mid-request from holding the thread for ever. */
 void fastcgi_set_timeouts(struct fastcgi_request *request);

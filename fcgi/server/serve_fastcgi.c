@@ -54,6 +54,7 @@ static void send_down(struct lane *lane, struct exchange *exchange)
 {
     static const struct err busy = { ERR_UNAVAILABLE, "too many requests are waiting", NULL, 1 };
 
+    fastcgi_hand_over(&listener, &exchange->wire);
     if (!lane_offer(lane, exchange))
         finish(exchange, &busy);
 }

@@ -1,4 +1,7 @@
 // Pages, lists, searches and statistics must not slow down as links and clicks pile up.
+import { readFileSync } from 'node:fs';
+
+import { ROOT } from '../support/index.js';
 import { seedHistory } from './support/clicks.js';
 import {
   alternate,
@@ -15,6 +18,7 @@ const [FEW_CLICKS, MANY_CLICKS] = [1000, scaled(10_000_000)];
 const CODE = seededCode(1);
 const SAME = [3, 1.2];
 const SEARCH = [10];
+const SEARCHES = ['newsletter', 'site7.example', CODE, 'absent'].map((text) => [`/v1/urls?q=${text}`, SEARCH]);
 
 /** A row is [path, goals, the key's name]. CURSOR stands for that of the 500th link. */
 async function compare(sites, rows, { size, against }) {
@@ -35,15 +39,22 @@ async function compare(sites, rows, { size, against }) {
   }
 }
 
-async function siteWithLinks(links) {
+/** The statements are the manual's own. */
+async function addSearchIndex(site) {
+  const manual = readFileSync(`${ROOT}/docs/pages.md`, 'utf8');
+  await site.sql(/```sql\n(CREATE EXTENSION pg_trgm[^`]*)/.exec(manual)[1]);
+}
+
+async function siteWithLinks(links, prepare) {
   const site = await benchSite({ links });
+  await prepare?.(site);
   const page = await site.api('GET', '/v1/urls?limit=500', undefined, { key: site.ownerKey });
   return Object.assign(site, { cursor: encodeURIComponent(page.json.next) });
 }
 
-async function compareLinks(rows) {
-  const sites = [await siteWithLinks(FEW_LINKS), await siteWithLinks(MANY_LINKS)];
-  const size = `${figure(MANY_LINKS)} links`;
+async function compareLinks(rows, prepare) {
+  const sites = [await siteWithLinks(FEW_LINKS), await siteWithLinks(MANY_LINKS, prepare)];
+  const size = `${figure(MANY_LINKS)} links${prepare ? ', indexed' : ''}`;
   await compare(sites, rows, { size, against: `with ${figure(FEW_LINKS)}` });
 }
 
@@ -65,12 +76,11 @@ export default {
       ['/v1/urls?cursor=CURSOR'],
       ['/v1/urls?limit=10&tag=tag3'],
       ['/v1/urls?tag=absent'],
-      ['/v1/urls?q=newsletter', SEARCH],
-      ['/v1/urls?q=site7.example', SEARCH],
-      [`/v1/urls?q=${CODE}`, SEARCH],
-      ['/v1/urls?q=absent', SEARCH],
       [`/v1/urls/${CODE}`],
     ]),
+
+  search: () => compareLinks(SEARCHES),
+  indexedSearch: () => compareLinks(SEARCHES, addSearchIndex),
 
   pages: () =>
     compareLinks([
@@ -95,6 +105,7 @@ export default {
       [stats],
       [`${stats}?tz=Asia/Kolkata`],
       [`${stats}?from=${lastYear}`],
+      [`${stats}?from=${lastYear}&tz=Asia/Kolkata`],
       [`/-/link?code=${CODE}`],
       ['/-/overview'],
     ];

@@ -122,7 +122,7 @@ onEverySetup('links in the API', { create_limit: 0 }, (test) => {
     for (const fields of [
       { longUrl: 'https://example.com/apples', tags: ['fruit', 'red'] },
       { longUrl: 'https://example.com/b', title: 'Ripe Bananas', tags: ['fruit'] },
-      { longUrl: 'https://example.com/c', title: '100% cotton' },
+      { longUrl: 'https://example.com/c', title: '100% cotton', tags: ["O'Neil\\s"] },
     ]) {
       codes.unshift((await site.create(fields, { key })).code);
     }
@@ -137,6 +137,9 @@ onEverySetup('links in the API', { create_limit: 0 }, (test) => {
       ['?q=APPLES', [codes[2]]],
       ['?q=ripe+bananas', [codes[1]]],
       ['?q=%25', [codes[0]]],
+      ['?q=RED', [codes[2]]],
+      ['?q=%27', [codes[0]]],
+      ['?q=o%27neil%5Cs', [codes[0]]],
       [`?q=${codes[1]}`, [codes[1]]],
       ['?tag=fruit', codes.slice(1)],
       ['?tag=fruit&q=apple', [codes[2]]],

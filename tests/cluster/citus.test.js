@@ -92,7 +92,7 @@ describe('on Citus', { skip: WITHOUT_CITUS }, () => {
     const statistics = async () => assert.equal((await site.stats(code)).total, 1);
 
     assert.deepEqual(await plannedTasks(site, 'links/of_fold', `'abcd'`), [1]);
-    assert.deepEqual(await plannedTasks(site, 'stats/tallies', `'abcd', 1, 0, 96, true`), [1]);
+    assert.deepEqual(await plannedTasks(site, 'stats/tallies', `'abcd', 1, 0, 96, true, true`), [1]);
     assert.equal(await shardsAskedFor(site, miss), 1);
     await statistics();
     assert.equal(await shardsAskedFor(site, statistics), 1);

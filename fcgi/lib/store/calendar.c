@@ -67,3 +67,11 @@ size_t calendar_day_of(const struct calendar *calendar, int64_t quarter)
         day++;
     return day;
 }
+
+bool calendar_is_utc(const struct calendar *calendar)
+{
+    for (size_t i = 0; i <= calendar->count; i++)
+        if (calendar->begins[i] % QUARTERS_PER_DAY != 0)
+            return false;
+    return true;
+}

@@ -14,3 +14,6 @@ const struct err *calendar_read(struct session *session, const struct stats_rang
 
 /* The day that holds the quarter, or `count` if none does. */
 size_t calendar_day_of(const struct calendar *calendar, int64_t quarter);
+
+/* Whether all its days begin at midnight in UTC. */
+bool calendar_is_utc(const struct calendar *calendar);

@@ -28,8 +28,7 @@ static void on_bus_error(int number, siginfo_t *info, void *context)
 
 void fault_catch(void *mapping, size_t length)
 {
-    /* With SA_NODEFER there is no signal mask to restore, which would cost a system call a guard.
-     */
+    /* SA_NODEFER leaves no signal mask to restore, which would cost a system call a guard. */
     struct sigaction action = { .sa_sigaction = on_bus_error, .sa_flags = SA_SIGINFO | SA_NODEFER };
 
     spare = mapping;

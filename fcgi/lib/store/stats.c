@@ -25,12 +25,17 @@ const struct err *stats_bring_in(struct session *session)
                                                                 : NULL;
 }
 
-static void count_days(const struct calendar *calendar, const char *text, struct stats_counts days)
+/* A summary has no quarters of its own, and counts at the start of its `utc_day`. */
+static void count_days(const struct calendar *calendar, const char *text, int64_t utc_day,
+                       struct stats_counts days)
 {
     for (struct tally_reader reader = { .text = text }; text && tally_next(&reader);) {
-        size_t day = calendar_day_of(calendar, reader.entry.quarter);
+        if (reader.entry.facet != FACET_PEOPLE)
+            continue;
 
-        if (reader.entry.facet == FACET_PEOPLE && day < days.count)
+        int64_t quarter = reader.entry.quarter ? reader.entry.quarter : utc_day * QUARTERS_PER_DAY;
+        size_t day = calendar_day_of(calendar, quarter);
+        if (day < days.count)
             days.items[day].clicks += reader.entry.count;
     }
 }
@@ -88,7 +93,8 @@ const struct err *stats_of_link(struct session *session, const struct link *link
 
     struct params params =
         PARAMS(link->fold, param_int(arena, link->id), param_int(arena, calendar.begins[0]),
-               param_int(arena, calendar.begins[calendar.count]), param_bool(is_all_time));
+               param_int(arena, calendar.begins[calendar.count]), param_bool(is_all_time),
+ param_bool(calendar_is_utc(&calendar)));
     if (!replica_query(session, &Q_STATS_TALLIES, params, &rows))
         TRY(db_query(session, &Q_STATS_TALLIES, params, &rows));
 
@@ -98,7 +104,7 @@ const struct err *stats_of_link(struct session *session, const struct link *link
 
         count_facets(is_all_time ? NULL : &calendar, facets, &summary);
         count_days(&calendar, row_bool(rows, "is_batch") ? facets : row_text(rows, "quarters"),
-                   out->days);
+                   row_int(rows, "day"), out->days);
     }
     tally_bound_referrers(&summary);
 

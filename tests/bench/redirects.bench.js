@@ -77,6 +77,7 @@ export default {
     const { floor, terse } = await besideFloor(async () => {
       await site.stop();
       rmSync(site.stateDir, { recursive: true, force: true });
+      await site.sql('TRUNCATE click_batches'); // The metrics start over too.
       await site.start();
       return redirects(site, { pattern: 'once', seconds: 60 });
     });

@@ -9,7 +9,6 @@ import {
   redirects,
   report,
   scaled,
-  SECONDS,
   seededCode,
   wrk,
 } from './support/index.js';
@@ -20,12 +19,10 @@ const STARTS = 200;
 async function compare(what, options, { connections = 64, idle = 'floor', atLeast }) {
   const site = await benchSite({ links: LINKS, warm: true, ...options });
   const idleSite = await baselineSite(idle, options);
-  // Some servers start their processes as the load comes.
-  await Promise.all([
-    wrk(idleSite, { connections, seconds: 1 }),
-    redirects(site, { connections, seconds: 1 }),
-  ]);
-  const load = { connections, seconds: Math.ceil(SECONDS / 2) };
+  // Some servers start their processes as the load comes, and must not do so while measured.
+  const rush = { connections: Math.max(connections, 16), seconds: 3 };
+  await Promise.all([wrk(idleSite, rush), redirects(site, rush)]);
+  const load = { connections };
   const { nothing, terse } = await alternate({
     nothing: () => wrk(idleSite, load),
     terse: () => redirects(site, load),

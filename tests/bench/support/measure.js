@@ -66,23 +66,25 @@ export async function redirectsServed(site) {
   return (await readMetrics(site))('terse_requests_total', 'status="302"');
 }
 
+/** Waits for stragglers, and gives the redirects served once as many clicks are counted. */
+function servedAndCounted(site) {
+  const agree = async () => {
+    await site.stats(seededCode(1)); // This ships the spool.
+    const [served, counted] = [await redirectsServed(site), await countedClicks(site)];
+    assert.equal(counted, served);
+    return { served };
+  };
+  return waitUntil(agree, { interval: 200, what: 'clicks counted to equal redirects served' });
+}
+
 /** wrk() on terse, with its peak private `megabytes`. Clicks counted must equal redirects served. */
 export async function redirects(site, options) {
-  const counts = async () => [await redirectsServed(site), await countedClicks(site)];
-  const [servedBefore, countedBefore] = await counts();
+  const before = await servedAndCounted(site);
   const running = wrk(site, options);
   const megabytes = await peakMegabytes(site.backendPids(), running);
   const figures = await running;
-  await waitUntil(
-    async () => {
-      await site.stats(seededCode(1)); // This ships the spool.
-      const [served, counted] = await counts();
-      assert.ok(served - servedBefore >= figures.requests, 'terse served less than wrk saw');
-      assert.equal(counted - countedBefore, served - servedBefore);
-      return true;
-    },
-    { interval: 200, what: 'clicks counted to equal redirects served' },
-  );
+  const { served } = await servedAndCounted(site);
+  assert.ok(served - before.served >= figures.requests, 'terse served less than wrk saw');
   return { ...figures, megabytes };
 }
 

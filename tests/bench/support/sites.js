@@ -1,7 +1,7 @@
 // Sites to measure, on one durable PostgreSQL. Each is gone when its case ends.
 import { rmSync } from 'node:fs';
 
-import { BUILD, Database, startPostgres, startSite } from '../../support/index.js';
+import { BUILD, Database, run, startPostgres, startSite } from '../../support/index.js';
 import { seedLinks } from '../../support/seed.js';
 import { figure, progress } from './report.js';
 
@@ -61,6 +61,7 @@ export async function benchSite({ links = 0, warm = false, ...options } = {}) {
   const site = await keep(startSite({ database, sharing: template, ...options }));
   Object.assign(site, { links, ownerKey: template.ownerKey });
   if (warm) await site.terse(['warm']);
+  await run('sync'); // The copy is not to be written out during a measurement.
   return site;
 }
 

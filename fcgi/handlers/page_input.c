@@ -32,6 +32,12 @@ const struct err *page_managed_link(struct call *call, const struct form *form, 
     return links_owned(&call->session, call->owner, code, out);
 }
 
+const struct err *page_link_input(struct call *call, struct form *form, struct link *link)
+{
+    TRY(page_input(call, form));
+    return page_managed_link(call, form, link);
+}
+
 const char *page_zone_name(const struct call *call, const struct form *form)
 {
     const char *chosen = page_field(call, form, "tz");

@@ -14,6 +14,9 @@ const char *page_field(const struct call *call, const struct form *form, const c
  * because in a path its dots and slashes would be taken for the path's own. */
 const struct err *page_managed_link(struct call *call, const struct form *form, struct link *out);
 
+/* page_input and page_managed_link, for a page that is about one link. */
+const struct err *page_link_input(struct call *call, struct form *form, struct link *link);
+
 /* The person's time zone, unchecked: the field `tz`, else the browser's cookie, else UTC. */
 const char *page_zone_name(const struct call *call, const struct form *form);
 

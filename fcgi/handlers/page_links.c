@@ -43,12 +43,6 @@ const struct err *page_links(struct call *call)
     return page_render(call, 200, "links", data);
 }
 
-static const struct err *read_link(struct call *call, struct form *form, struct link *link)
-{
-    TRY(page_input(call, form));
-    return page_managed_link(call, form, link);
-}
-
 static json_object *link_data(struct call *call, const char *title, const struct link *link)
 {
     json_object *data = page_data(call, title, "links");
@@ -63,7 +57,7 @@ const struct err *page_edit_form(struct call *call)
     struct link link;
     const char *zone;
 
-    TRY(read_link(call, &form, &link));
+    TRY(page_link_input(call, &form, &link));
     TRY(page_zone(call, &form, &zone));
 
     json_object *data = link_data(call, "Edit link", &link);
@@ -79,7 +73,7 @@ const struct err *page_edit(struct call *call)
     struct link edited;
     struct draft draft;
 
-    TRY(read_link(call, &form, &link));
+    TRY(page_link_input(call, &form, &link));
 
     const struct err *err = page_draft_read(call, &form, &draft);
     if (!err)
@@ -99,7 +93,7 @@ const struct err *page_delete_form(struct call *call)
     struct form form;
     struct link link;
 
-    TRY(read_link(call, &form, &link));
+    TRY(page_link_input(call, &form, &link));
     return page_render(call, 200, "delete", link_data(call, "Delete this link?", &link));
 }
 
@@ -107,7 +101,7 @@ const struct err *page_delete(struct call *call)
 {
     struct form form;
     struct link link;
-    const struct err *err = read_link(call, &form, &link);
+    const struct err *err = page_link_input(call, &form, &link);
 
     if (!err)
         err = edit_delete(&call->session, call->owner, link.code);
@@ -123,7 +117,7 @@ static const struct err *send_qr(struct call *call, const char *type,
     struct form form;
     struct link link;
 
-    TRY(read_link(call, &form, &link));
+    TRY(page_link_input(call, &form, &link));
     call->reply.content_type = type;
     return draw(code_short_url(call->arena, call->config->base_url, link.code), &call->reply.body);
 }

@@ -9,6 +9,7 @@
 #include "store/links.h"
 #include "store/owners.h"
 #include "store/reports.h"
+#include "store/yourls_tokens.h"
 
 static const struct err *view_report(struct call *call, const struct report *report,
                                      json_object *view)
@@ -74,11 +75,14 @@ static const struct err *revoke_owner(struct call *call, const struct form *form
     struct session *session = &call->session;
     struct owner owner;
     int64_t disabled;
+    bool had_token;
 
     TRY(owners_by_name(session, page_field(call, form, "owner"), &owner));
     if (owner.admin)
         return err_new(call->arena, ERR_FORBIDDEN,
                        "An admin's key is revoked only with: terse key revoke NAME");
+    /* Else the token would work again with the next key that this owner is given. */
+    TRY(yourls_forget_token(session, owner.id, &had_token));
     if (owner.has_key)
         TRY(owners_revoke(session, owner.name, &owner));
     TRY(edit_set_owner_disabled(session, owner.id, true, &disabled));
@@ -121,8 +125,7 @@ const struct err *page_set_disabled(struct call *call)
     struct form form;
     struct link link;
 
-    TRY(page_input(call, &form));
-    TRY(page_managed_link(call, &form, &link));
+    TRY(page_link_input(call, &form, &link));
     TRY(edit_set_disabled(&call->session, link.code, *page_field(call, &form, "disabled") != '\0'));
     return page_redirect(call, page_link_path(call->arena, "/-/link", link.code));
 }

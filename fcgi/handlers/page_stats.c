@@ -116,8 +116,7 @@ const struct err *page_link_stats(struct call *call)
     struct link link;
     int status;
 
-    TRY(page_input(call, &form));
-    TRY(page_managed_link(call, &form, &link));
+    TRY(page_link_input(call, &form, &link));
 
     json_object *data = page_data(call, link.title ? link.title : link.code, "links");
     json_object *view = json_set_object(data, "link");
@@ -182,8 +181,7 @@ const struct err *page_link_csv(struct call *call)
     struct form form;
     struct link link;
 
-    TRY(page_input(call, &form));
-    TRY(page_managed_link(call, &form, &link));
+    TRY(page_link_input(call, &form, &link));
     return send_csv(call, &form, &link);
 }
 

@@ -273,9 +273,14 @@ test('reports are limited, and each verdict is carried out', async () => {
   assert.deepEqual(await statuses(), [302, 410, 302]);
   await post('/-/disable', { code: links[1].code });
   assert.deepEqual(await statuses(), [302, 302, 302]);
+  await site.terse(['key', 'add', 'spammer', '--yourls-signature', '1a2b3c4d5e']);
+  const signed = () => site.request('/yourls-api.php?action=db-stats&signature=1a2b3c4d5e');
+  assert.equal((await signed()).status, 200);
   await judge(links[2], { verdict: 'revoke', owner: 'spammer' });
   assert.deepEqual(await statuses(), [410, 410, 410]);
   assert.equal((await get('/-/links', { key })).status, 401);
+  await site.addKey('spammer');
+  assert.equal((await signed()).status, 403);
 });
 
 test('admins are told when cron has stopped', async () => {

@@ -43,6 +43,7 @@ test('a format that cannot show protections waits for a yes', async () => {
 });
 
 test("Kutt's pages join up, and its protected links stay closed", async () => {
+  const password = 'сезам откройся'.repeat(14); // 196 characters, 378 bytes
   const item = (address, more) => ({ address, target: 'https://example.com/k', ...more });
   const pages = [
     { data: [item('kutt-open', { password: false }), item('kutt-locked', { password: true })] },
@@ -52,7 +53,7 @@ test("Kutt's pages join up, and its protected links stay closed", async () => {
         item('kutt-old', { expire_in: '2020-01-01 10:00:00' }),
       ],
     },
-    { data: [item('kutt-told', { password: 'sesame street' })] },
+    { data: [item('kutt-told', { password })] },
   ];
   const result = await importText(site, pages.map((page) => JSON.stringify(page)).join(''));
   assert.equal(result.status, 1);
@@ -63,7 +64,7 @@ test("Kutt's pages join up, and its protected links stay closed", async () => {
   assert.equal((await site.visit('kutt-told')).location, undefined);
   const opened = await site.visit('kutt-told', {
     method: 'POST',
-    form: { password: 'sesame street' },
+    form: { password },
   });
   assert.equal(opened.location, 'https://example.com/k');
 });

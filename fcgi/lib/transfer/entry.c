@@ -201,8 +201,9 @@ static const struct err *read_password(const struct row *row, struct entry *entr
         return err_new(row->arena, ERR_INVALID,
                        "The link has a password that the file does not give, and would be open to "
                        "all. Write the password in its \"password\" field.");
-    if (password && strlen(password) > PASSWORD_MAX)
-        return err_new(row->arena, ERR_INVALID, "The password is over %d bytes.", PASSWORD_MAX);
+    if (password && text_characters(password) > PASSWORD_MAX)
+        return err_new(row->arena, ERR_INVALID, "The password is over %d characters.",
+                       PASSWORD_MAX);
     entry->password = hash ? NULL : password;
     entry->link.password_hash = hash;
     entry->link.has_password = hash || password;

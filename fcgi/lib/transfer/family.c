@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-/* The link is in the array's next place, and not yet counted. */
+/* Puts the link in the array's next place, and does not count it yet. */
 static void place(struct arena *arena, struct links *members, const struct link *link)
 {
     size_t size = members->count * sizeof *link;

@@ -72,12 +72,9 @@ static const struct err *read_form(struct call *call, struct subscription_draft 
         .events = events,
         .active = active,
     };
-    for (size_t i = 0; i < form.count; i++) {
-        if (form.fields[i].file_name)
-            return err_new(call->arena, ERR_INVALID, "This form takes no file.");
+    for (size_t i = 0; i < form.count; i++)
         if (text_equals(form.fields[i].name, "events"))
             texts_add(call->arena, events, form.fields[i].value);
-    }
     return NULL;
 }
 

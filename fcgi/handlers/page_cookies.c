@@ -12,12 +12,11 @@ enum {
 
 static const struct {
     const char *name;
-    int seconds;
     bool is_secret;
 } cookies[] = {
-    [COOKIE_KEY] = { "terse_key", YEAR_SECONDS, true },
-    [COOKIE_KEY_IS_NEW] = { "terse_new", YEAR_SECONDS, true },
-    [COOKIE_ZONE] = { "terse_zone", YEAR_SECONDS, false },
+    [COOKIE_KEY] = { "terse_key", true },
+    [COOKIE_KEY_IS_NEW] = { "terse_new", true },
+    [COOKIE_ZONE] = { "terse_zone", false },
 };
 
 static bool is_https(const struct config *config)
@@ -62,7 +61,7 @@ void page_set_cookie(struct call *call, enum cookie cookie, const char *value)
                  arena_printf(call->arena, "%s=%s; Path=%s; Max-Age=%d; SameSite=Lax%s%s",
                               name_of(call, cookie), value ? value : "",
                               *config->base_path ? config->base_path : "/",
-                              value ? cookies[cookie].seconds : 0,
+                              value ? YEAR_SECONDS : 0,
                               cookies[cookie].is_secret ? "; HttpOnly" : "",
                               is_https(config) ? "; Secure" : ""));
 }

@@ -45,7 +45,8 @@ static const struct err *read_own_style(const struct call *call, struct asset *o
     bool is_whole = feof(file);
     (void)fclose(file);
     if (!is_whole)
-        return err_new(call->arena, ERR_INTERNAL, "stylesheet %s is no file of at most 1 MB", path);
+        return err_new(call->arena, ERR_INTERNAL, "stylesheet %s is no file of at most 1 MiB",
+                       path);
 
     crypto_generichash(hash, sizeof hash, (uint8_t *)buf_text(&content), content.length, NULL, 0);
     *out = (struct asset){ OWN_STYLE, text_hex(call->arena, hash, HASH_SIZE), content.length,

@@ -130,7 +130,6 @@ static const struct err *export_download(struct call *call)
     call->reply.content_type = format->content_type;
     reply_header(&call->reply, "Content-Disposition",
                  arena_printf(call->arena, "attachment; filename=\"links.%s\"", format->name));
-    reply_header(&call->reply, "X-Content-Type-Options", "nosniff");
 
     /* The body must not grow while a row is in hand: the arena is rewound after each. */
     buf_reserve(&call->reply.body, EXPORT_PART_MAX);

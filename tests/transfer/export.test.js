@@ -183,6 +183,7 @@ test('an owner downloads their own links, and nothing else', async () => {
   for (const format of ['csv', 'jsonl']) {
     const reply = await site.request(`/-/export?format=${format}`, { key });
     assert.match(reply.headers['content-disposition'], new RegExp(`attachment.*\\.${format}`));
+    assert.equal(reply.headers['x-content-type-options'], 'nosniff');
     assert.equal(reply.text, await exported(site, '--format', format, '--owner', 'ann'));
     assert.match(reply.text, /bulk-1499[^]*Popular-One/);
     assert.doesNotMatch(reply.text, /locked|keyHash|bad\.example/);

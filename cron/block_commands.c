@@ -1,4 +1,3 @@
-#include <inttypes.h>
 #include <string.h>
 
 #include "base/log.h"
@@ -6,20 +5,16 @@
 #include "core/host.h"
 #include "domain_list.h"
 #include "store/blocks.h"
+#include "stream.h"
 
 enum {
     LIST_PAGE = 10000
 };
 
-static const char *counted(struct arena *arena, int64_t count, const char *thing)
-{
-    return arena_printf(arena, "%" PRId64 " %s%s", count, thing, count == 1 ? "" : "s");
-}
-
 static void print_added(struct arena *arena, int64_t domains, int64_t links)
 {
-    printf("Blocked %s and stopped %s.\n", counted(arena, domains, "new domain"),
-           counted(arena, links, "link"));
+    printf("Blocked %s and stopped %s.\n", command_counted(arena, domains, "new domain"),
+           command_counted(arena, links, "link"));
 }
 
 static const struct err *parse_operands(const struct invocation *invocation, struct texts *domains)
@@ -60,7 +55,7 @@ static const struct err *block_remove(const struct invocation *invocation)
         log_line("%s", covered->message);
     if (!unlisted)
         printf("Removed %s and brought back %s.\n", domain,
-               counted(invocation->arena, restored, "link"));
+               command_counted(invocation->arena, restored, "link"));
     return unlisted;
 }
 
@@ -89,22 +84,16 @@ static const struct err *block_import(const struct invocation *invocation)
 {
     struct arena *arena = invocation->session->arena;
     const char *path = invocation->operands.items[0];
-    bool is_stdin = text_equals(path, "-");
-    struct domain_list list = { .arena = arena,
-                                .file = is_stdin ? stdin : fopen(path, "re"),
-                                .name = is_stdin ? "standard input" : path };
+    struct domain_list list = { .arena = arena, .name = stream_name(path) };
     int64_t added;
     int64_t stopped;
 
-    if (!list.file)
-        return err_system(arena, "read", path);
-    const struct err *err = blocks_import(
-        invocation->session, (struct domain_source){ domain_list_next, &list }, &added, &stopped);
-    fclose(list.file);
-    TRY(err);
+    TRY(stream_open(arena, path, &list.file));
+    TRY(blocks_import(invocation->session, (struct domain_source){ domain_list_next, &list },
+                      &added, &stopped));
 
     if (list.skipped > 0)
-        log_line("%s skipped in all", counted(arena, list.skipped, "item"));
+        log_line("%s skipped in all", command_counted(arena, list.skipped, "item"));
     print_added(arena, added, stopped);
     return NULL;
 }

@@ -7,6 +7,7 @@
 #include "carrier.h"
 #include "core/destination.h"
 #include "sendmail.h"
+#include "stream.h"
 #include "wording.h"
 
 enum {
@@ -89,11 +90,6 @@ static const char *compose(struct attempt *attempt, const struct subscription *s
     return buf_text(&out);
 }
 
-static void close_stream(void *stream)
-{
-    fclose(stream);
-}
-
 static const struct err *start_smtp(struct attempt *attempt, const char *from, const char *to,
                                     const char *message)
 {
@@ -103,10 +99,9 @@ static const struct err *start_smtp(struct attempt *attempt, const char *from, c
 
     for (const char *c = message; *c; c++)
         buf_add(&wire, *c == '\n' ? "\r\n" : c, *c == '\n' ? 2 : 1);
-    FILE *stream = fmemopen(wire.data, wire.length, "r");
+    FILE *stream = stream_keep(arena, fmemopen(wire.data, wire.length, "r"));
     if (!stream)
         return err_system(arena, "open", "the message");
-    arena_defer(arena, close_stream, stream);
 
     const struct outbound_request request = { .url = config->smtp_url,
                                               .user = config->smtp_user,

@@ -1,6 +1,7 @@
 #include "command.h"
 
 #include <getopt.h>
+#include <inttypes.h>
 #include <string.h>
 
 const struct command *const command_tables[] = {
@@ -96,4 +97,9 @@ const struct err *command_parse(struct invocation *invocation, int argc, char **
     }
     invocation->operands = (struct texts){ (const char **)argv + optind, (size_t)(argc - optind) };
     return command_option(invocation, "help") ? NULL : check_operands(invocation);
+}
+
+const char *command_counted(struct arena *arena, int64_t count, const char *thing)
+{
+    return arena_printf(arena, "%" PRId64 " %s%s", count, thing, count == 1 ? "" : "s");
 }

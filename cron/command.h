@@ -44,6 +44,9 @@ extern const struct command *const command_tables[];
 /* An option's value; "" for a flag that is set; NULL if it was not given. */
 const char *command_option(const struct invocation *invocation, const char *name);
 
+/* "1 link", "2 links" */
+const char *command_counted(struct arena *arena, int64_t count, const char *thing);
+
 /* For main.c and help.c. */
 extern const struct command_option common_options[];
 

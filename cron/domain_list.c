@@ -7,10 +7,10 @@
 #include "base/address.h"
 #include "base/log.h"
 #include "core/host.h"
+#include "stream.h"
 
 #define BLANKS " \t"
 #define SEPARATORS BLANKS ",;|\"'"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 enum {
     REPORTS_MAX = 10

@@ -3,24 +3,15 @@
 #include "base/log.h"
 #include "command.h"
 #include "ingest.h"
-
-static void close_file(void *file)
-{
-    fclose(file);
-}
+#include "stream.h"
 
 static const struct err *ingest_file(struct session *session, const char *path)
 {
     struct edge_log *log = ARENA_NEW(session->arena, struct edge_log, 1);
-    const bool is_piped = text_equals(path, "-");
     struct ingested sums;
 
-    log->name = is_piped ? "standard input" : path;
-    log->file = is_piped ? stdin : fopen(path, "re");
-    if (!log->file)
-        return err_system(session->arena, "open", path);
-    if (!is_piped)
-        arena_defer(session->arena, close_file, log->file);
+    log->name = stream_name(path);
+    TRY(stream_open(session->arena, path, &log->file));
 
     TRY(ingest_log(session, log, &sums));
     printf("clicks: %" PRId64 ", bots: %" PRId64 ", ingested before: %" PRId64

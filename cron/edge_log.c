@@ -5,8 +5,8 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "stream.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define GZIP_MAGIC "\x1f\x8b"
 
 enum {

@@ -1,4 +1,3 @@
-#include <inttypes.h>
 #include <stdio.h>
 
 #include "base/log.h"
@@ -91,8 +90,8 @@ static const struct err *set_links_disabled(struct session *session, const struc
     int64_t count;
 
     TRY(edit_set_owner_disabled(session, owner->id, disabled, &count));
-    printf("%s %" PRId64 " link%s.\n", disabled ? "Disabled" : "Enabled", count,
-           count == 1 ? "" : "s");
+    printf("%s %s.\n", disabled ? "Disabled" : "Enabled",
+           command_counted(session->arena, count, "link"));
     return NULL;
 }
 

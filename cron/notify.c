@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/log.h"
+#include "base/thread.h"
 #include "purge.h"
 #include "sender.h"
 #include "store/deliveries.h"
@@ -153,9 +154,9 @@ const struct err *notify_follow(struct session *session)
     is_stopping = true;
 
     /* A job may be waiting for a silent server. Any job can be cut off at any point. */
-    const struct timespec deadline = clock_timespec(clock_ticks() + STOP_PATIENCE);
+    const int64_t deadline = clock_ticks() + STOP_PATIENCE;
     for (size_t i = 0; i < started; i++) {
-        if (pthread_clockjoin_np(jobs[i].thread, NULL, CLOCK_MONOTONIC, &deadline))
+        if (!thread_join(jobs[i].thread, deadline))
             _exit(err ? EXIT_FAILURE : EXIT_SUCCESS);
         arena_free(&jobs[i].arena);
     }

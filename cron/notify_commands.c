@@ -13,7 +13,7 @@ static const struct err *notify(const struct invocation *invocation)
 }
 
 static const struct command_option options[] = {
-    { "follow", NULL, "Keep running, and send each as it comes" },
+    { "follow", NULL, "keep running, and send each as it comes" },
     { 0 },
 };
 

@@ -6,17 +6,13 @@
 
 #include "command.h"
 #include "store/owners.h"
+#include "stream.h"
 #include "transfer/export.h"
 #include "transfer/import.h"
 
 enum {
     BAR_WIDTH = 30
 };
-
-static void close_file(void *file)
-{
-    fclose(file);
-}
 
 static void erase_bar(bool *has_bar)
 {
@@ -59,12 +55,10 @@ static void print_notice(void *has_bar, const struct import_notice *notice)
 static const struct err *ask_to_go_on(struct arena *arena)
 {
     /* Standard input may have been the file. */
-    FILE *terminal =
-        isatty(STDIN_FILENO) ? fdopen(dup(STDIN_FILENO), "r") : fopen("/dev/tty", "re");
+    FILE *terminal = stream_keep(arena, isatty(STDIN_FILENO) ? fdopen(dup(STDIN_FILENO), "r")
+                                                             : fopen("/dev/tty", "re"));
     char answer[16];
 
-    if (terminal)
-        arena_defer(arena, close_file, terminal);
     if (!terminal || !isatty(STDERR_FILENO))
         return err_new(arena, ERR_INVALID, "Nothing was imported. Add --yes to go on.");
     fputs("Import it all the same? [y/N] ", stderr);
@@ -76,8 +70,6 @@ static const struct err *ask_to_go_on(struct arena *arena)
 static const struct err *run_import(const struct invocation *invocation)
 {
     struct arena *arena = invocation->arena;
-    const char *path = invocation->operands.items[0];
-    FILE *file = text_equals(path, "-") ? stdin : fopen(path, "re");
     const struct import_options options = {
         .owner = command_option(invocation, "owner"),
         .encoding = command_option(invocation, "encoding"),
@@ -85,11 +77,9 @@ static const struct err *run_import(const struct invocation *invocation)
         .is_dry = command_option(invocation, "dry-run") != NULL,
     };
     struct import import;
+    FILE *file;
 
-    if (!file)
-        return err_system(arena, "read", path);
-    if (file != stdin)
-        arena_defer(arena, close_file, file);
+    TRY(stream_open(arena, invocation->operands.items[0], &file));
     TRY(import_open(invocation->session, file, &options, &import));
     if (import.caution)
         fprintf(stderr, "%s\n", import.caution);

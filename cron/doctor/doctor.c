@@ -71,7 +71,7 @@ const struct err *doctor_run(const struct invocation *invocation)
                   "run `terse setup`, or name the file with --config, as a user who may read it.");
 
     if (exam.faults > 0)
-        return err_new(arena, ERR_INVALID, "found %d %s", exam.faults,
-                       exam.faults == 1 ? "fault" : "faults");
+        return err_new(arena, ERR_INVALID, "found %s",
+                       command_counted(arena, exam.faults, "fault"));
     return NULL;
 }

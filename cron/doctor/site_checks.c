@@ -42,8 +42,7 @@ static const char *remedy_for(struct arena *arena, const struct outbound_reply *
                "config file, or is not running.";
     if (reply->status >= 500)
         return "the web server's error log has the cause. Often terse.fcgi or its folder lacks "
-               "mode "
-               "755, or the host refuses a line of .htaccess.";
+               "mode 755, or the host refuses a line of .htaccess.";
     return "the request does not reach this terse. Compare the server's configuration with what "
            "`terse setup` prints, and its folder with the one in base_url.";
 }

@@ -37,6 +37,16 @@ TEST(the_stored_form)
     assert_string_equal(text_of(&summary), "0\tcGB\t2\tp\t7\n");
 }
 
+TEST(a_count_never_outgrows_the_stored_form)
+{
+    struct tally tally = { .arena = arena };
+    struct tally again = { .arena = arena };
+
+    tally_add_text(&tally, "7\tp\t999999999999999999\tp\t5\n8\tb\t3\n");
+    tally_add_text(&again, text_of(&tally));
+    assert_string_equal(text_of(&again), "7\tp\t999999999999999999\n8\tb\t3\n");
+}
+
 TEST(adding_in_pieces_gives_the_same_tally)
 {
     struct tally whole = { .arena = arena };
@@ -139,6 +149,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         UNIT(the_stored_form),
+        UNIT(a_count_never_outgrows_the_stored_form),
         UNIT(adding_in_pieces_gives_the_same_tally),
         UNIT(the_largest_referrers_are_kept_and_no_click_is_lost),
         UNIT(damaged_text_ends_the_reading),

@@ -7,6 +7,14 @@ enum {
     FIRST_SLOT_COUNT = 32
 };
 
+/* Counts stop at the 18 digits that tally_next reads: at a longer one it would drop the rest. */
+static int64_t add_counts(int64_t count, int64_t more)
+{
+    const int64_t most = INT64_C(999999999999999999);
+
+    return more > most - count ? most : count + more;
+}
+
 static uint32_t *find_slot(const struct tally *tally, const struct tally_entry *entry)
 {
     uint32_t hash = (uint32_t)entry->quarter * 31 + (uint8_t)entry->facet;
@@ -49,8 +57,7 @@ void tally_add(struct tally *tally, struct tally_entry entry)
         return;
     }
     int64_t *count = &tally->entries[*slot - 1].count;
-    if (__builtin_add_overflow(*count, entry.count, count))
-        *count = INT64_MAX;
+    *count = add_counts(*count, entry.count);
 }
 
 void tally_clear(struct tally *tally)
@@ -63,9 +70,8 @@ int64_t tally_sum(const struct tally *tally, enum facet facet)
     int64_t sum = 0;
 
     for (size_t i = 0; i < tally->count; i++)
-        if (tally->entries[i].facet == (char)facet &&
-            __builtin_add_overflow(sum, tally->entries[i].count, &sum))
-            return INT64_MAX;
+        if (tally->entries[i].facet == (char)facet)
+            sum = add_counts(sum, tally->entries[i].count);
     return sum;
 }
 

@@ -107,7 +107,11 @@ static const struct err *send_on(struct call *call, struct link *link, struct ag
 
     TRY(find_location(call, link, &location));
     if (link->max_clicks) {
-        TRY(gate_use_click(&call->session, link));
+        const struct err *err = gate_use_click(&call->session, link);
+
+        if (err_is(err, ERR_FORBIDDEN)) /* it has a password that the cache did not know of */
+            return page_gate(call, link, NULL);
+        TRY(err);
         TRY(find_location(call, link, &location)); /* as the database has it now */
     }
     if (!leave_to_edge(call, link))

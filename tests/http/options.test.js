@@ -107,6 +107,17 @@ onEverySetup('link options', { edge_max_age: 60 }, (test) => {
     await assertStatus(site, link.code, 410);
   });
 
+  test('a visit that meets a password newer than the cache is asked for it', async (site) => {
+    const { code } = await site.create({ longUrl: SECRET, maxClicks: 1 });
+    const ofLink = `WHERE code = '${code}'`;
+    await site.sql(`UPDATE links SET password_hash = 'new' ${ofLink}`);
+    const prompt = await site.visit(code);
+    assert.equal(prompt.status, 200);
+    assertHidden(prompt);
+    assert.match(prompt.text, /name="password"/);
+    assert.equal(Number(await site.sql(`SELECT used_clicks FROM links ${ofLink}`)), 0);
+  });
+
   test('forwardQuery adds the query before the fragment, as it came', async (site) => {
     const query = 'a=%2f+b&ids[]=4&flag';
     for (const [longUrl, location] of [

@@ -50,7 +50,8 @@ static const struct err *apply_click_limit(struct session *session, const struct
 }
 
 static const struct err *update(struct session *session, const struct owner *owner,
-                                const char *code, const struct draft *draft, struct link *link)
+                                const char *code, const struct draft *draft, const char *new_hash,
+                                struct link *link)
 {
     struct arena *arena = session->arena;
     struct link before;
@@ -61,8 +62,8 @@ static const struct err *update(struct session *session, const struct owner *own
     TRY(draft_apply(arena, session->config, session->now, draft, link));
     if (!text_equals(link->long_url, before.long_url))
         TRY(err_in_field(arena, "longUrl", check_new_destination(session, owner, link)));
-    if (link->has_password && !link->password_hash)
-        TRY(password_hash(session, draft->password, &link->password_hash));
+    if (new_hash)
+        link->password_hash = new_hash;
     TRY(apply_click_limit(session, &before, link));
 
     TRY(db_query(
@@ -80,9 +81,14 @@ static const struct err *update(struct session *session, const struct owner *own
 const struct err *edit_link(struct session *session, const struct owner *owner, const char *code,
                             const struct draft *draft, struct link *out)
 {
+    const char *new_hash = NULL;
+
+    /* Before the lock, which the visitors of a link with a click limit wait for. */
+    if (!text_is_empty(draft->password))
+        TRY(password_hash(session, draft->password, &new_hash));
     TRY(stats_bring_in(session));
     TRY(db_begin(session));
-    return finish(session, update(session, owner, code, draft, out));
+    return finish(session, update(session, owner, code, draft, new_hash, out));
 }
 
 /* Statistics are the rollup's to change, and an empty batch has it look at this link. */

@@ -41,7 +41,7 @@ static const struct err *use_click(struct session *session, struct link *link)
     TRY(links_lock(session, link->code, link));
     TRY(link_check_open(link, session->now));
     if (link->has_password && !is_unlocked)
-        return err_new(session->arena, ERR_UNAVAILABLE, "a link has just been given a password");
+        return err_new(session->arena, ERR_FORBIDDEN, "This link has just been given a password.");
     if (!link->max_clicks)
         return NULL;
     if (++link->used_clicks >= link->max_clicks)

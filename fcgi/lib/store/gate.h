@@ -9,5 +9,6 @@
 const struct err *gate_check_password(struct session *session, struct link *link,
                                       const char *password, const struct in6_addr *client);
 
-/* Uses up one of the link's clicks, or fails as link_check_open does. */
+/* Uses up one of the link's clicks, or fails as link_check_open does. ERR_FORBIDDEN if it has
+ * meanwhile been given a password. */
 const struct err *gate_use_click(struct session *session, struct link *link);

@@ -29,7 +29,8 @@ static const struct err *read_json(struct call *call, json_object **json)
 static const struct err *read_draft(struct call *call, struct draft *draft)
 {
     const char *type = request_variable(&call->request, "CONTENT_TYPE");
-    const char *body = call->request.body;
+    const char *body =
+        call->request.body + json_mark_length(call->request.body, call->request.body_length);
     struct form form = { 0 };
     json_object *json;
 
@@ -86,7 +87,12 @@ static const struct err *link_create_batch(struct call *call)
     json_object *body;
 
     TRY(read_creator(call, &creator));
-    TRY(read_json(call, &body));
+
+    const struct err *err = read_json(call, &body);
+    if (err_is(err, ERR_TOO_LARGE))
+        return err_new(call->arena, ERR_TOO_LARGE, "A batch can hold at most %d links. %s",
+                       BATCH_MAX, err->message);
+    TRY(err);
 
     json_object *links = json_object_object_get(body, "links");
     if (!json_object_is_type(links, json_type_array) || json_object_object_length(body) != 1)

@@ -57,6 +57,10 @@ static const struct err *authenticate(struct call *call)
         TRY(page_check_origin(call));
     if (bearer)
         return call_sign_in(call, bearer);
+    /* On a public site it would pass for no key, and the link would go to a new owner. */
+    if (call->route->format == FORMAT_JSON && request_has_stray_authorization(&call->request))
+        return err_new(call->arena, ERR_UNAUTHORIZED,
+                       "The Authorization header must be \"Bearer KEY\", with both words.");
 
     const char *cookie = call->route->format == FORMAT_HTML ? page_cookie_key(call) : NULL;
     const struct err *err = cookie ? call_sign_in(call, cookie) : NULL;

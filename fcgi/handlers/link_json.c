@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+enum {
+    COMMAS_MAX = 5 * TAGS_MAX /* leaves room for repeated and empty tags */
+};
+
 #define FIELD(name, member, type, wanted)                  \
     {                                                      \
         name, offsetof(struct draft, member), type, wanted \
@@ -83,11 +87,28 @@ static const struct err *wrong_type(struct arena *arena, const char *name, const
     return err_in_field(arena, name, err_new(arena, ERR_INVALID, "%s must be %s.", name, wanted));
 }
 
+/* Splitting takes many times the text's memory, so a text that cannot be right is not split. */
+static const struct err *add_tags(struct arena *arena, const char *text, struct texts *tags)
+{
+    size_t commas = 0;
+
+    for (const char *at = text; (at = strchr(at, ',')); at++)
+        if (++commas > COMMAS_MAX)
+            return err_in_field(
+                arena, "tags",
+                err_new(arena, ERR_INVALID, "A link can have at most %d tags.", TAGS_MAX));
+
+    struct texts more = text_split(arena, text, ",");
+    for (size_t i = 0; i < more.count; i++)
+        texts_add(arena, tags, more.items[i]);
+    return NULL;
+}
+
 static const struct err *read_tags(struct arena *arena, json_object *value, struct texts *tags)
 {
     if (json_object_is_type(value, json_type_string))
-        *tags = text_split(arena, json_object_get_string(value), ",");
-    if (!value || json_object_is_type(value, json_type_string))
+        return add_tags(arena, json_object_get_string(value), tags);
+    if (!value)
         return NULL;
     if (!json_object_is_type(value, json_type_array))
         return wrong_type(arena, "tags", "a list of strings");
@@ -140,10 +161,7 @@ const struct err *draft_from_form(struct arena *arena, const struct form *form, 
         if (posted->file_name)
             return err_new(arena, ERR_INVALID, "A link's fields are text, not files.");
         if (strcmp(posted->name, "tags") == 0) {
-            struct texts more = text_split(arena, posted->value, ",");
-
-            for (size_t j = 0; j < more.count; j++)
-                texts_add(arena, tags, more.items[j]);
+            TRY(add_tags(arena, posted->value, tags));
             out->tags = tags;
             continue;
         }

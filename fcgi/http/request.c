@@ -127,15 +127,33 @@ bool request_accepts(const struct request *request, const char *type)
     return accept && strcasestr(accept, type);
 }
 
-const char *request_bearer(const struct request *request)
+static const char *authorization(const struct request *request)
 {
     const char *header = request_variable(request, "HTTP_AUTHORIZATION");
 
     if (!header) /* Apache renames it when it rewrites the request */
         header = request_variable(request, "REDIRECT_HTTP_AUTHORIZATION");
+    return header;
+}
+
+const char *request_bearer(const struct request *request)
+{
+    const char *header = authorization(request);
+
     if (!header || strncasecmp(header, "Bearer ", strlen("Bearer ")) != 0)
         return NULL;
     return text_trim(request->arena, header + strlen("Bearer "));
+}
+
+bool request_has_stray_authorization(const struct request *request)
+{
+    static const char *const web_server_schemes[] = { "Basic ", "Digest ", "Negotiate " };
+    const char *header = authorization(request);
+
+    for (size_t i = 0; header && i < COUNT(web_server_schemes); i++)
+        if (strncasecmp(header, web_server_schemes[i], strlen(web_server_schemes[i])) == 0)
+            return false;
+    return header && !request_bearer(request);
 }
 
 const char *request_cookie(const struct request *request, const char *name)

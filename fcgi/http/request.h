@@ -53,6 +53,9 @@ void request_drain(struct request *request);
 bool request_accepts(const struct request *request, const char *type);
 
 const char *request_bearer(const struct request *request);
+
+/* An Authorization header that is neither a bearer's key nor the web server's own sign-in. */
+bool request_has_stray_authorization(const struct request *request);
 const char *request_cookie(const struct request *request, const char *name);
 
 /* Whether the peer is a trusted proxy, whose headers may be believed. */

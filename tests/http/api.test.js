@@ -42,6 +42,18 @@ onEverySetup('links in the API', { create_limit: 0 }, (test) => {
     assertRedirect(await site.visit('by-form'), `${DESTINATION}?a=1&b=2+3`);
   });
 
+  test('JSON may begin with a byte order mark, and escape any character', async (site) => {
+    const escaped = String.raw`\ud876\udc00\ud83d\ude00\\ud876\uD837\uDFFF '{[,\"`;
+    const body = `\ufeff{"longUrl": "${DESTINATION}/\\ud876\\udc00", "title": "${escaped}"}`;
+    for (const type of ['application/json', 'application/x-www-form-urlencoded']) {
+      const headers = { 'Content-Type': type };
+      const reply = await site.api('POST', '/v1/urls', undefined, { body, headers });
+      assert.equal(reply.status, 201, reply.text);
+      assert.equal(reply.json.title, JSON.parse(`"${escaped}"`));
+      assertRedirect(await site.visit(reply.json.code), `${DESTINATION}/%F0%AD%A0%80`);
+    }
+  });
+
   test('an empty or null field is an absent one', async (site) => {
     const optional = [
       'customAlias',

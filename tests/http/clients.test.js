@@ -47,6 +47,14 @@ onEverySetup('clients and limits', CONFIG, (test) => {
     assertProblem(await create(site, { key: 'k'.repeat(40), from }), 401);
   });
 
+  test('a key that is sent wrongly is not taken for no key', async (site) => {
+    const send = (Authorization) =>
+      create(site, { from: '127.0.0.21', headers: { Authorization } });
+    for (const header of [site.adminKey, `Token ${site.adminKey}`, 'Bearer'])
+      assertProblem(await send(header), 401, /Bearer KEY/);
+    assert.equal((await send('Basic YTpi')).status, 201);
+  });
+
   test('anyone’s destination may not be a private address', async (site) => {
     for (const host of [
       'localhost',

@@ -15,6 +15,7 @@ const BAD_BODIES = [
   [`{"longUrl": "${DESTINATION}"} and more`, JSON_TYPE, /JSON/],
   [`{"longUrl": "${DESTINATION}",}`, JSON_TYPE, /JSON/],
   ['['.repeat(5000), JSON_TYPE, /JSON/],
+  [`{'longUrl': "${DESTINATION}"}`, JSON_TYPE, /double quotes/],
   ['null', JSON_TYPE, /object/],
   ['[]', JSON_TYPE, /object/],
   ['{}', JSON_TYPE, /longUrl/],
@@ -35,6 +36,8 @@ const BAD_FIELDS = [
   [{ title: ['a'] }, /title/],
   [{ tags: [1] }, /tags/],
   [{ tags: { a: 'b' } }, /tags/],
+  [{ tags: 'a,'.repeat(1000) }, /20 tags/],
+  [{ longUrl: `https://${'é.'.repeat(20_000)}com/` }, /too long: 60012 bytes/],
   [{ forwardQuery: 'perhaps' }, /forwardQuery/],
   [{ maxClicks: 0 }, /maxClicks|click/],
   [{ maxClicks: 1.5 }, /maxClicks|click/],
@@ -82,6 +85,11 @@ onEverySetup('errors', {}, (test) => {
     assertProblem(await post(site, body, JSON_TYPE), 413);
     assertProblem(await post(site, body, { ...JSON_TYPE, 'Transfer-Encoding': 'chunked' }), 413);
     await site.create(DESTINATION);
+  });
+
+  test('JSON with more values than any batch has gets 413', async (site) => {
+    for (const links of [Array(6000).fill({}), Array(51_000).fill(0)])
+      assertProblem(await site.api('POST', '/v1/urls/batch', { links }), 413, /1000 links/);
   });
 
   test('a large chunked body is read to its end', async (site) => {

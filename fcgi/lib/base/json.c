@@ -1,12 +1,20 @@
 #include "base/json.h"
 
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistr.h>
 
+#include "base/buf.h"
 #include "base/timestamp.h"
 
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
 enum {
-    MAX_DEPTH = 16
+    MAX_DEPTH = 16,
+    MAX_CONTAINERS = 5000,
+    MAX_VALUES = 50000,
+    ESCAPE_LENGTH = 6 /* of \uXXXX */
 };
 
 static void release(void *value)
@@ -29,6 +37,78 @@ static bool has_escaped_nul(const char *bytes, size_t length)
     return false;
 }
 
+/* json-c spends up to 800 bytes on a value that takes three to write, so they are counted first.
+ * Even in strict mode it takes a key in single quotes, which would throw the count off. */
+static const struct err *check_structure(struct arena *arena, const char *bytes, size_t length)
+{
+    size_t containers = 0;
+    size_t values = 0;
+    bool is_in_string = false;
+
+    for (size_t i = 0; i < length; i++) {
+        if (bytes[i] == '"')
+            is_in_string = !is_in_string;
+        else if (is_in_string)
+            i += bytes[i] == '\\';
+        else if (bytes[i] == '\'')
+            return err_new(arena, ERR_INVALID,
+                           "The JSON is malformed at byte %zu: strings take double quotes.", i);
+        else if (bytes[i] == '{' || bytes[i] == '[')
+            containers++;
+        else if (bytes[i] == ',')
+            values++;
+    }
+    if (containers > MAX_CONTAINERS || values >= MAX_VALUES)
+        return err_new(arena, ERR_TOO_LARGE,
+                       "The JSON can hold at most %d values, and %d objects and lists.", MAX_VALUES,
+                       MAX_CONTAINERS);
+    return NULL;
+}
+
+/* 0 if no \uXXXX stands there. */
+static ucs4_t escaped_unit(const char *at)
+{
+    char digits[] = { at[2], at[3], at[4], at[5], '\0' };
+
+    if (at[0] != '\\' || at[1] != 'u' || digits[strspn(digits, "0123456789abcdefABCDEF")])
+        return 0;
+    return (ucs4_t)strtoul(digits, NULL, 16);
+}
+
+/* json-c 0.16 turns an escaped character into U+FFFD if its low 16 bits look like a surrogate, as
+ * those of some Chinese characters do. It reads the same character well in UTF-8. */
+static void unescape_misread_pairs(struct arena *arena, const char **bytes, size_t *length)
+{
+    const size_t pair_length = 2 * (size_t)ESCAPE_LENGTH;
+    struct buf text = { .arena = arena };
+    size_t copied = 0;
+
+    for (size_t i = 0; i + pair_length <= *length; i += (*bytes)[i] == '\\' ? 2 : 1) {
+        ucs4_t high = escaped_unit(*bytes + i);
+        ucs4_t low = (high & 0xfc3e) == 0xd836 ? escaped_unit(*bytes + i + ESCAPE_LENGTH) : 0;
+        uint8_t character[4];
+
+        if ((low & 0xfc00) != 0xdc00)
+            continue;
+        u8_uctomb(character, 0x10000 + ((high & 0x3ff) << 10 | (low & 0x3ff)), sizeof character);
+        buf_add(&text, *bytes + copied, i - copied);
+        buf_add(&text, character, sizeof character);
+        copied = i + pair_length;
+    }
+    if (copied == 0)
+        return;
+    buf_add(&text, *bytes + copied, *length - copied);
+    *bytes = text.data;
+    *length = text.length;
+}
+
+size_t json_mark_length(const char *bytes, size_t length)
+{
+    size_t mark = strlen(BYTE_ORDER_MARK);
+
+    return length >= mark && memcmp(bytes, BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
+}
+
 const struct err *json_parse_object(struct arena *arena, const char *bytes, size_t length,
                                     json_object **out)
 {
@@ -38,6 +118,12 @@ const struct err *json_parse_object(struct arena *arena, const char *bytes, size
         return err_new(arena, ERR_INVALID, "The JSON holds a NUL character. Remove it.");
     if (!text_is_utf8(bytes, length))
         return err_new(arena, ERR_INVALID, "The JSON is not valid UTF-8.");
+
+    size_t mark = json_mark_length(bytes, length);
+    bytes += mark;
+    length -= mark;
+    TRY(check_structure(arena, bytes, length));
+    unescape_misread_pairs(arena, &bytes, &length);
 
     json_tokener *tokener = json_tokener_new_ex(MAX_DEPTH);
     json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);

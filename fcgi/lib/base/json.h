@@ -10,7 +10,11 @@
 /* Has the value released with the arena. To put it into another value too, json_object_get it. */
 json_object *json_keep(struct arena *arena, json_object *value);
 
-/* One whole JSON object in UTF-8, with no NUL in it, escaped or not. It lives with the arena. */
+/* Of the byte order mark that Windows programs begin a file with, or 0. */
+size_t json_mark_length(const char *bytes, size_t length);
+
+/* One whole JSON object in UTF-8, with no NUL in it, escaped or not. It lives with the arena.
+ * ERR_TOO_LARGE if it has more values than any request needs. */
 const struct err *json_parse_object(struct arena *arena, const char *bytes, size_t length,
                                     json_object **out);
 

@@ -11,6 +11,11 @@
 #include "base/text.h"
 #include "core/host.h"
 
+/* A host can shrink as it is decoded, but no real URL shrinks from this to DESTINATION_MAX. */
+enum {
+    INPUT_MAX = 4 * DESTINATION_MAX
+};
+
 /* A URL's parts, each as it was typed. */
 struct url {
     const char *scheme; /* NULL if there was none */
@@ -43,6 +48,9 @@ static const struct err *trim(struct arena *arena, const char *input, size_t len
         start += size;
 
     length = (size_t)(end - start);
+    if (length > INPUT_MAX)
+        return err_new(arena, ERR_INVALID, "The URL is too long: %zu bytes, and the limit is %d.",
+                       length, DESTINATION_MAX);
     *text = arena_strndup(arena, (const char *)start, length);
     if (strlen(*text) < length || text_has_control(*text))
         return err_new(arena, ERR_INVALID,

@@ -40,7 +40,7 @@ const struct err *calendar_read(struct session *session, const struct stats_rang
     if (rows_count(rows) < 2)
         return err_new(arena, ERR_INVALID, "`from` must not come after `to`.");
     if (rows_count(rows) > STATS_MAX_DAYS + 1)
-        return err_new(arena, ERR_INVALID, "`from` and `to` can be at most %d days apart.",
+        return err_new(arena, ERR_INVALID, "`from` and `to` can span at most %d days.",
                        STATS_MAX_DAYS);
 
     out->count = rows_count(rows) - 1;

@@ -53,7 +53,7 @@ struct board {
     _Atomic int64_t last_cron;                   /* a moment */
     _Atomic int64_t highest_id;                  /* issued by this host */
 
-    _Atomic uint64_t cache_serial;               /* names the cache file in use */
+    _Atomic uint64_t cache_serial; /* names the cache file in use */
     _Atomic uint64_t cache_faults; /* a bit for each recent cause, so that it is logged once */
     _Atomic int64_t cache_fault_at;
     _Atomic int64_t readers_checked_at;

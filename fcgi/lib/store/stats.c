@@ -94,7 +94,7 @@ const struct err *stats_of_link(struct session *session, const struct link *link
     struct params params =
         PARAMS(link->fold, param_int(arena, link->id), param_int(arena, calendar.begins[0]),
                param_int(arena, calendar.begins[calendar.count]), param_bool(is_all_time),
- param_bool(calendar_is_utc(&calendar)));
+               param_bool(calendar_is_utc(&calendar)));
     if (!replica_query(session, &Q_STATS_TALLIES, params, &rows))
         TRY(db_query(session, &Q_STATS_TALLIES, params, &rows));
 

@@ -9,5 +9,5 @@ test-cluster:
 
 # One file at a time: each starts several servers, and some measure how long a change takes.
 run-cluster-tests: TEST_JOBS = 1
-run-cluster-tests: all node-modules
+run-cluster-tests: all node-modules $(patsubst %.c,$(B)/%,$(wildcard tests/store/test_*.c))
 	@$(NODE_TEST) $(CLUSTER_TESTS)

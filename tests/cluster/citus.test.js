@@ -1,9 +1,9 @@
 // A Citus coordinator with two workers, and a third that joins later.
 import assert from 'node:assert/strict';
-import { readFileSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { before, describe, it } from 'node:test';
 
-import { inParallel, ROOT, startSite, waitUntil } from '../support/index.js';
+import { BUILD, inParallel, ROOT, run, startSite, waitUntil } from '../support/index.js';
 import { countedClicks, seededCode, seededUrl, seedLinks } from '../support/seed.js';
 import { startCitus, startNode, WITHOUT_CITUS } from './support/citus.js';
 import { runEveryJob } from './support/jobs.js';
@@ -11,7 +11,11 @@ import { passesSuite } from './support/suite.js';
 import { createLinks, keepGoing } from './support/traffic.js';
 
 const TABLES = 'click_batches click_days click_totals links';
-const FOLDERS = ['http', 'api', 'edge', 'transfer', 'cli', 'alerts'];
+// The other fault tests stop, freeze or restore a PostgreSQL of their own.
+const SUITES = [
+  ...['http', 'api', 'browser', 'edge', 'transfer', 'cli', 'alerts', 'install'],
+  ...['faults/kills', 'faults/metrics', 'faults/races'],
+];
 
 it('terse init --citus says what a plain database lacks', async () => {
   const site = await startSite({ start: false });
@@ -92,7 +96,10 @@ describe('on Citus', { skip: WITHOUT_CITUS }, () => {
     const statistics = async () => assert.equal((await site.stats(code)).total, 1);
 
     assert.deepEqual(await plannedTasks(site, 'links/of_fold', `'abcd'`), [1]);
-    assert.deepEqual(await plannedTasks(site, 'stats/tallies', `'abcd', 1, 0, 96, true, true`), [1]);
+    assert.deepEqual(
+      await plannedTasks(site, 'stats/tallies', `'abcd', 1, 0, 96, true, true`),
+      [1],
+    );
     assert.equal(await shardsAskedFor(site, miss), 1);
     await statistics();
     assert.equal(await shardsAskedFor(site, statistics), 1);
@@ -152,6 +159,16 @@ describe('on Citus', { skip: WITHOUT_CITUS }, () => {
     await site.stop();
   });
 
+  it("the store's tests pass", async () => {
+    const sources = readdirSync(`${ROOT}/tests/store`).filter((name) => name.startsWith('test_'));
+    assert.ok(sources.length > 0);
+    for (const source of sources) {
+      const { connection } = await citus.newDatabase();
+      const env = { TERSE_TEST_DATABASE: connection, TERSE_TEST_INIT_ARGS: '--citus' };
+      await run(`${BUILD}/tests/store/${source.replace(/\.c$/, '')}`, [], { env });
+    }
+  });
+
   it('the other suites pass', (context) =>
-    passesSuite(context, FOLDERS, citus.command, { TERSE_TEST_INIT_ARGS: '--citus' }));
+    passesSuite(context, SUITES, citus.command, { TERSE_TEST_INIT_ARGS: '--citus' }));
 });

@@ -11,16 +11,18 @@ class Relay {
   #sent = [];
 
   constructor(database) {
-    this.database = database;
+    [this.port, this.name] = [/port=(\d+)/, /dbname=(\w+)/].map(
+      (key) => key.exec(database.connection)[1],
+    );
     this.server = createServer({ noDelay: true }, (client) => this.#join(client));
   }
 
   get connection() {
-    return `host=127.0.0.1 port=${this.server.address().port} user=terse dbname=${this.database.name}`;
+    return `host=127.0.0.1 port=${this.server.address().port} user=terse dbname=${this.name}`;
   }
 
   #join(client) {
-    const server = connect({ host: '127.0.0.1', port: this.database.postgres.port, noDelay: true });
+    const server = connect({ host: '127.0.0.1', port: this.port, noDelay: true });
     for (const [socket, other] of [
       [client, server],
       [server, client],

@@ -4,7 +4,15 @@ import fs from 'node:fs';
 import { test } from 'node:test';
 
 import { assertRedirect, assertStatus, DESTINATION, statsReach } from '../http/expect.js';
-import { inParallel, ROOT, run, sharedPostgres, startSite, waitUntil } from '../support/index.js';
+import {
+  inParallel,
+  newDatabase,
+  ROOT,
+  run,
+  sharedPostgres,
+  startSite,
+  waitUntil,
+} from '../support/index.js';
 
 /** Runs the block of shell commands that follows a heading of the page. */
 async function followManual(site, heading) {
@@ -30,7 +38,7 @@ test('a backup brings back links, keys, clicks and blocks, and reissues no code'
   const lost = await inParallel(20, 1, () => site.create('https://example.com/lost'));
   await site.api('DELETE', `/v1/urls/${deleted.code}`);
   await site.stop();
-  site.database = await (await sharedPostgres()).createDatabase();
+  site.database = await newDatabase();
   site.configure({ database: site.database.connection });
   await followManual(site, 'Restore');
   await site.start();

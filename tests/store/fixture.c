@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "store/citus.h"
 #include "store/lookup.h"
 #include "store/owners.h"
 #include "store/schema.h"
@@ -87,6 +88,8 @@ int fixture_set_up(void **state)
     here = open_host("create_limit = 0");
     session = &here->session;
     assert_ok(schema_migrate(session, &found));
+    if (text_equals(getenv("TERSE_TEST_INIT_ARGS"), "--citus"))
+        assert_ok(citus_distribute(session));
     ann = make_owner("ann", false);
     return 0;
 }

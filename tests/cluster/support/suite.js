@@ -6,13 +6,14 @@ import { ROOT, run } from '../../support/index.js';
 
 export const NEW_DATABASE = `${ROOT}/tests/cluster/support/new-database`;
 
-/** Every test file in `folders`, behind lighttpd. `command` makes each site's database. */
-export async function passesSuite(context, folders, command, env = {}) {
-  const files = folders.flatMap((folder) =>
-    readdirSync(`${ROOT}/tests/${folder}`)
-      .filter((name) => name.endsWith('.test.js'))
-      .map((name) => `${ROOT}/tests/${folder}/${name}`),
-  );
+/** The test files whose paths begin so, behind lighttpd. `command` makes each site's database. */
+export async function passesSuite(context, beginnings, command, env = {}) {
+  const files = beginnings.flatMap((beginning) => {
+    const [folder, start = ''] = beginning.split('/');
+    return readdirSync(`${ROOT}/tests/${folder}`)
+      .filter((name) => name.startsWith(start) && name.endsWith('.test.js'))
+      .map((name) => `${ROOT}/tests/${folder}/${name}`);
+  });
   const args = ['--test', '--test-reporter=spec', '--test-concurrency=3', ...files];
   const { status, stdout } = await run(process.execPath, args, {
     check: false,

@@ -22,8 +22,8 @@ test: test-packages
 
 # The sanitizers check our code, which packaging and further web servers do not reach more of.
 test-sanitized: test-packages
-	@TERSE_TEST_SERVERS=lighttpd,apache-cgi-folder,nginx-folder-tls $(MAKE) $(SUBMAKE_FLAGS) \
-		run-tests B=$(B)/asan SANITIZE=address,undefined EXCEPT='tests/install tests/packag'
+	@TERSE_TEST_SERVERS=lighttpd,apache-cgi-folder,nginx-tls $(MAKE) $(SUBMAKE_FLAGS) \
+		run-tests B=$(B)/asan SANITIZE=address,undefined EXCEPT='tests/install'
 
 test-packages:
 	@scripts/install-packages build run node test

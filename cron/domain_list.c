@@ -205,8 +205,7 @@ static const char *read_domain_of_line(struct domain_list *list)
 {
     char *line = list->line;
 
-    if (text_starts_with(line, BYTE_ORDER_MARK))
-        line += strlen(BYTE_ORDER_MARK);
+    line += text_mark_length(line);
 
     bool may_be_row = !strchr("#!/", line[strspn(line, BLANKS)]);
     if (may_be_row && !list->separator && list->domains == 0 && read_heading(list, line))

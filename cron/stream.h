@@ -5,8 +5,6 @@
 
 #include "base/err.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 /* Has the stream closed with the arena. NULL stays NULL. */
 FILE *stream_keep(struct arena *arena, FILE *stream);
 

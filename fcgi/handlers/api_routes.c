@@ -29,8 +29,7 @@ static const struct err *read_json(struct call *call, json_object **json)
 static const struct err *read_draft(struct call *call, struct draft *draft)
 {
     const char *type = request_variable(&call->request, "CONTENT_TYPE");
-    const char *body =
-        call->request.body + json_mark_length(call->request.body, call->request.body_length);
+    const char *body = call->request.body + text_mark_length(call->request.body);
     struct form form = { 0 };
     json_object *json;
 

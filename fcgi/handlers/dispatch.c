@@ -7,11 +7,9 @@
 #include "handlers/page.h"
 #include "handlers/routes.h"
 #include "store/board.h"
-#include "store/params.h"
 
 enum {
     PATIENCE = 2500,
-    RETRY_AFTER_SECONDS = 5,
     LOG_UNAVAILABLE_EVERY = 10 * 1000
 };
 
@@ -142,10 +140,7 @@ static void show_error(struct call *call, const struct err *err)
         reply_header(reply, "WWW-Authenticate", "Bearer");
     if (status == 405 && call->allow)
         reply_header(reply, "Allow", call->allow);
-    if (status == 429 || status == 503)
-        reply_header(
-            reply, "Retry-After",
-            param_int(call->arena, err->retry_after ? err->retry_after : RETRY_AFTER_SECONDS));
+    reply_retry_after(reply, err);
 }
 
 /* An outage would write a line a request, and has one of its own. */

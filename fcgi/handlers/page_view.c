@@ -135,9 +135,7 @@ void page_view_refusal(struct call *call, const struct err *err, json_object *da
         json_set_text(errors, err->field, without_api_name(call->arena, err));
     else
         json_set_text(errors, "form", err->message);
-    if (err->retry_after)
-        reply_header(&call->reply, "Retry-After",
-                     arena_printf(call->arena, "%d", err->retry_after));
+    reply_retry_after(&call->reply, err);
 }
 
 const struct err *page_refuse(struct call *call, const char *name, json_object *data,

@@ -77,9 +77,7 @@ static void answer_error(struct yourls *yourls, const struct err *err)
 
     if (err->kind == ERR_INTERNAL)
         log_line("%s", err->message);
-    if (status == 429 || status == 503)
-        reply_header(&call->reply, "Retry-After",
-                     arena_printf(call->arena, "%d", err->retry_after ? err->retry_after : 1));
+    reply_retry_after(&call->reply, err);
 
     yourls->fields = json_keep(call->arena, json_object_new_object());
     if (err->kind == ERR_UNAUTHORIZED) {

@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+enum {
+    RETRY_AFTER_SECONDS = 5
+};
+
 const struct reply_status reply_statuses[] = {
     { 200, "OK" },
     { 201, "Created" },
@@ -33,7 +37,7 @@ size_t reply_status_number(int status)
     return number;
 }
 
-const char *reply_reason(int status)
+static const char *reply_reason(int status)
 {
     return reply_statuses[reply_status_number(status)].reason;
 }
@@ -62,6 +66,14 @@ void reply_header(struct reply *reply, const char *name, const char *value)
         if (char_is_control(headers->data[i]))
             headers->data[i] = ' ';
     buf_add(headers, "\r\n", 2);
+}
+
+void reply_retry_after(struct reply *reply, const struct err *err)
+{
+    int seconds = err->retry_after ? err->retry_after : RETRY_AFTER_SECONDS;
+
+    if (err->kind == ERR_LIMITED || err_table[err->kind].status == 503)
+        reply_header(reply, "Retry-After", arena_printf(reply->headers.arena, "%d", seconds));
 }
 
 void reply_redirect(struct reply *reply, int status, const char *location)

@@ -44,4 +44,6 @@ struct reply_status {
 extern const struct reply_status reply_statuses[];
 
 size_t reply_status_number(int status);
-const char *reply_reason(int status);
+
+/* Says when to come back, if the error is one that passes. */
+void reply_retry_after(struct reply *reply, const struct err *err);

@@ -4,6 +4,7 @@
 #include "base/thread.h"
 #include "store/board.h"
 #include "store/follow.h"
+#include "store/install.h"
 #include "store/limits.h"
 #include "store/losses.h"
 #include "store/rollup.h"
@@ -21,8 +22,6 @@ enum {
     STAND_IN_EVERY = 5 * 60 * 1000,
     OUTAGE_SEGMENT_BYTES = 4 * 1024 * 1024,
 };
-
-#define CRON_OVERDUE HOUR
 
 static void *follow(void *argument)
 {

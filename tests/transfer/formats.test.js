@@ -294,3 +294,10 @@ test('a YOURLS dump needs no header, and a long title does not cost the link', a
   const { bare, wordy } = await linksByCode(site);
   assert.deepEqual([bare.title, bare.clicks, wordy.title], [null, 5, 'é'.repeat(500)]);
 });
+
+test('an escaped character beyond U+FFFF comes in as itself', async () => {
+  const title = String.raw`\ud876\udc00 \ud83d\ude00 \\ud876`;
+  const file = `{"address": "escaped", "target": "https://example.com/", "description": "${title}"}`;
+  assert.equal((await importText(site, file)).status, 0);
+  assert.equal((await linksByCode(site)).escaped.title, JSON.parse(`"${title}"`));
+});

@@ -138,7 +138,7 @@ static const struct err *read_file(struct arena *arena, const char *path, const 
     for (char *end = bytes; (end = strchr(end, '\r')); end++)
         if (end[1] != '\n')
             *end = '\n';
-    *text = text_starts_with(bytes, "\xEF\xBB\xBF") ? bytes + 3 : bytes;
+    *text = bytes + text_mark_length(bytes);
     return NULL;
 }
 

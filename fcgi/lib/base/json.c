@@ -5,10 +5,7 @@
 #include <string.h>
 #include <unistr.h>
 
-#include "base/buf.h"
 #include "base/timestamp.h"
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 enum {
     MAX_DEPTH = 16,
@@ -75,38 +72,30 @@ static ucs4_t escaped_unit(const char *at)
     return (ucs4_t)strtoul(digits, NULL, 16);
 }
 
-/* json-c 0.16 turns an escaped character into U+FFFD if its low 16 bits look like a surrogate, as
- * those of some Chinese characters do. It reads the same character well in UTF-8. */
-static void unescape_misread_pairs(struct arena *arena, const char **bytes, size_t *length)
+size_t json_mend_escapes(char *text, size_t length)
 {
     const size_t pair_length = 2 * (size_t)ESCAPE_LENGTH;
-    struct buf text = { .arena = arena };
-    size_t copied = 0;
+    size_t kept = 0;
 
-    for (size_t i = 0; i + pair_length <= *length; i += (*bytes)[i] == '\\' ? 2 : 1) {
-        ucs4_t high = escaped_unit(*bytes + i);
-        ucs4_t low = (high & 0xfc3e) == 0xd836 ? escaped_unit(*bytes + i + ESCAPE_LENGTH) : 0;
-        uint8_t character[4];
+    if (!memchr(text, '\\', length))
+        return length;
+    for (size_t at = 0; at < length;) {
+        ucs4_t high = length - at >= pair_length ? escaped_unit(text + at) : 0;
+        ucs4_t low = (high & 0xfc3e) == 0xd836 ? escaped_unit(text + at + ESCAPE_LENGTH) : 0;
 
-        if ((low & 0xfc00) != 0xdc00)
+        if ((low & 0xfc00) == 0xdc00) {
+            ucs4_t character = 0x10000 + ((high & 0x3ff) << 10 | (low & 0x3ff));
+
+            kept += (size_t)u8_uctomb((uint8_t *)text + kept, character, (ptrdiff_t)pair_length);
+            at += pair_length;
             continue;
-        u8_uctomb(character, 0x10000 + ((high & 0x3ff) << 10 | (low & 0x3ff)), sizeof character);
-        buf_add(&text, *bytes + copied, i - copied);
-        buf_add(&text, character, sizeof character);
-        copied = i + pair_length;
+        }
+        if (text[at] == '\\' && at + 1 < length)
+            text[kept++] = text[at++];
+        text[kept++] = text[at++];
     }
-    if (copied == 0)
-        return;
-    buf_add(&text, *bytes + copied, *length - copied);
-    *bytes = text.data;
-    *length = text.length;
-}
-
-size_t json_mark_length(const char *bytes, size_t length)
-{
-    size_t mark = strlen(BYTE_ORDER_MARK);
-
-    return length >= mark && memcmp(bytes, BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
+    text[kept] = '\0';
+    return kept;
 }
 
 const struct err *json_parse_object(struct arena *arena, const char *bytes, size_t length,
@@ -119,15 +108,15 @@ const struct err *json_parse_object(struct arena *arena, const char *bytes, size
     if (!text_is_utf8(bytes, length))
         return err_new(arena, ERR_INVALID, "The JSON is not valid UTF-8.");
 
-    size_t mark = json_mark_length(bytes, length);
-    bytes += mark;
-    length -= mark;
     TRY(check_structure(arena, bytes, length));
-    unescape_misread_pairs(arena, &bytes, &length);
+
+    char *text = arena_strndup(arena, bytes, length);
+    size_t mark = text_mark_length(text);
+    length = json_mend_escapes(text + mark, length - mark);
 
     json_tokener *tokener = json_tokener_new_ex(MAX_DEPTH);
     json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
-    *out = json_keep(arena, json_tokener_parse_ex(tokener, bytes, (int)length));
+    *out = json_keep(arena, json_tokener_parse_ex(tokener, text + mark, (int)length));
     enum json_tokener_error fault = json_tokener_get_error(tokener);
     size_t end = json_tokener_get_parse_end(tokener);
     json_tokener_free(tokener);

@@ -10,8 +10,9 @@
 /* Has the value released with the arena. To put it into another value too, json_object_get it. */
 json_object *json_keep(struct arena *arena, json_object *value);
 
-/* Of the byte order mark that Windows programs begin a file with, or 0. */
-size_t json_mark_length(const char *bytes, size_t length);
+/* json-c 0.16 turns an escaped character into U+FFFD if its low 16 bits look like a surrogate, as
+ * those of some Chinese characters do. This writes them as UTF-8, and gives the new length. */
+size_t json_mend_escapes(char *text, size_t length);
 
 /* One whole JSON object in UTF-8, with no NUL in it, escaped or not. It lives with the arena.
  * ERR_TOO_LARGE if it has more values than any request needs. */

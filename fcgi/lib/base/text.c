@@ -186,3 +186,8 @@ uint64_t text_hash(const void *bytes, size_t length)
     crypto_shorthash((unsigned char *)&hash, bytes, length, key);
     return hash;
 }
+
+size_t text_mark_length(const char *text)
+{
+    return text_starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+}

@@ -28,6 +28,11 @@ bool text_is_utf8(const char *bytes, size_t length);
 bool text_has_control(const char *text);
 size_t text_characters(const char *text);
 
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+/* Of the byte order mark that Windows programs begin a file with, or 0. */
+size_t text_mark_length(const char *text);
+
 /* These three take NULL, which equals and starts with nothing. */
 static inline bool text_is_empty(const char *text)
 {

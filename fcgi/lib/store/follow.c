@@ -181,7 +181,7 @@ bool follow_if_due(struct session *session, int64_t interval)
     return true;
 }
 
-bool follow_is_stale(const struct board *board)
+static bool is_stale(const struct board *board)
 {
     return board->followed_at == 0 || clock_ticks() - board->followed_at >= FRESH_FOR;
 }
@@ -190,7 +190,7 @@ void follow_if_stale(struct session *session)
 {
     struct board *board = session->store->board;
 
-    while (follow_is_stale(board) && !follow_if_due(session, FRESH_FOR) &&
+    while (is_stale(board) && !follow_if_due(session, FRESH_FOR) &&
            board->database_state == DATABASE_UP && clock_ticks() < session->deadline)
         clock_sleep(2);
 }

@@ -14,7 +14,6 @@ bool follow_if_due(struct session *session, int64_t interval);
 /* Before a process trusts a cache that nobody has kept for a second: catches up, or waits for the
  * process that does, until the session's deadline. With the database away it serves what it has. */
 void follow_if_stale(struct session *session);
-bool follow_is_stale(const struct board *board);
 
 /* The mark to add links under, read before they are. Its `change` is 0 if there is no cache. */
 const struct err *follow_mark(struct session *session, struct cache_mark *mark);

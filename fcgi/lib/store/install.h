@@ -19,3 +19,6 @@ const struct err *install_hash(struct session *session, const char *text, const 
 /* When `terse cron` last ran to its end on any host; 0 if never. */
 const struct err *install_last_cron(struct session *session, moment *when);
 const struct err *install_note_cron(struct session *session);
+
+/* So long after its last run, cron counts as stopped. */
+#define CRON_OVERDUE HOUR

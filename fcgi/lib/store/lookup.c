@@ -9,7 +9,7 @@
 
 static const struct err missed = { ERR_DEFERRED, "the link is not in the cache", NULL, 0 };
 
-struct links lookup_family(struct links links, const char *fold)
+static struct links family_of(struct links links, const char *fold)
 {
     struct links family = { 0 };
 
@@ -31,7 +31,7 @@ static const struct err *read_families(struct session *session, struct texts fol
         size_t found = 0;
 
         *links = links_from_rows(session->arena, rows);
-        while (found < folds.count && lookup_family(*links, folds.items[found]).count > 0)
+        while (found < folds.count && family_of(*links, folds.items[found]).count > 0)
             found++;
         if (found == folds.count)
             return NULL;
@@ -53,7 +53,7 @@ const struct err *lookup_fetch(struct session *session, struct texts folds, stru
         cache_add(store->cache, session->arena, &mark, *links, NULL);
     /* Without a cache, a new link could not outrank the note that it is unknown. */
     for (size_t i = 0; mark.change && i < folds.count; i++)
-        if (lookup_family(*links, folds.items[i]).count == 0)
+        if (family_of(*links, folds.items[i]).count == 0)
             board_note_unknown(store->board, folds.items[i], asked_at);
     return NULL;
 }
@@ -71,7 +71,7 @@ static const struct err *find_family(struct session *session, const char *fold,
     struct board *board = session->store->board;
 
     if (session->fetched) {
-        *family = lookup_family(*session->fetched, fold);
+        *family = family_of(*session->fetched, fold);
         return NULL;
     }
     if (lookup_is_known(session, fold, family)) {

@@ -13,6 +13,3 @@ bool lookup_is_known(struct session *session, const char *fold, struct links *fa
 
 /* Reads many folds with one query, and keeps the answers for the host. */
 const struct err *lookup_fetch(struct session *session, struct texts folds, struct links *links);
-
-/* The run of one fold among such links. */
-struct links lookup_family(struct links links, const char *fold);

@@ -91,10 +91,10 @@ static const struct err *write_csv(struct writer *writer)
     struct session *session = writer->session;
 
     /* Without the byte-order mark, Excel would garble the titles. */
-    buf_add_text(&writer->pending, "\xEF\xBB\xBF"
-                                   "code,longUrl,title,tags,createdAt,clicks,startsAt,expiresAt,"
-                                   "maxClicks,usedClicks,usedUpAt,forwardQuery,disabled,kind,"
-                                   "passwordHash\r\n");
+    buf_add_text(&writer->pending,
+                 BYTE_ORDER_MARK "code,longUrl,title,tags,createdAt,clicks,startsAt,expiresAt,"
+                                 "maxClicks,usedClicks,usedUpAt,forwardQuery,disabled,kind,"
+                                 "passwordHash\r\n");
     return db_stream(session, &Q_EXPORT_LINKS, PARAMS(param_int(session->arena, writer->owner_id)),
                      write_csv_link, writer);
 }

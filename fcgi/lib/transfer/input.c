@@ -6,12 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
+
 enum {
     CHUNK_SIZE = 32 * 1024,
     LINE_MIB_MAX = 64
 };
-
-static const char byte_order_mark[] = "\xEF\xBB\xBF";
 
 struct decoder {
     struct input *input;
@@ -129,7 +129,6 @@ const struct err *input_open(struct arena *arena, FILE *from, const char *encodi
 bool input_next(struct input *input)
 {
     ssize_t length = getline(&input->text, &input->capacity, input->file);
-    size_t mark_length = sizeof byte_order_mark - 1;
 
     if (length <= 0)
         return false;
@@ -137,7 +136,8 @@ bool input_next(struct input *input)
     input->place.offset += length;
     input->place.line++;
     /* On any line, because files get joined. */
-    if (strncmp(input->text, byte_order_mark, mark_length) == 0) {
+    size_t mark_length = text_mark_length(input->text);
+    if (mark_length) {
         input->length -= mark_length;
         memmove(input->text, input->text + mark_length, input->length + 1);
     }

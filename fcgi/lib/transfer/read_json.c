@@ -53,6 +53,14 @@ static void collect_items(json_object *items, json_object *value)
         collect_items(items, json_object_array_get_idx(list, i));
 }
 
+static bool next_line(struct input *input)
+{
+    if (!input_next(input))
+        return false;
+    input->length = json_mend_escapes(input->text, input->length);
+    return true;
+}
+
 /* Steps to the next text that is not white space, or the fence around a pasted file. */
 static bool find_value(struct json_reader *json)
 {
@@ -63,7 +71,7 @@ static bool find_value(struct json_reader *json)
             json->used += strspn(input->text + json->used, " \t\n");
         if (json->used < input->length && !text_starts_with(input->text, "```"))
             return true;
-        if (!input_next(input))
+        if (!next_line(input))
             return false;
     }
 }
@@ -75,7 +83,7 @@ static void skip_damage(struct json_reader *json, struct input_place second_line
 
     json_tokener_reset(json->tokener);
     input_seek(input, second_line);
-    while (input_next(input) && input->text[0] != '{')
+    while (next_line(input) && input->text[0] != '{')
         ;
     json->used = input->place.line > second_line.line && input->text[0] == '{' ? 0 : input->length;
 }
@@ -93,7 +101,7 @@ static const struct err *read_value(struct json_reader *json, struct arena *aren
                                        (int)(input->length - json->used));
         fault = json_tokener_get_error(json->tokener);
         if (fault != json_tokener_continue ||
-            input->place.offset - second_line.offset > VALUE_MIB_MAX << 20 || !input_next(input))
+            input->place.offset - second_line.offset > VALUE_MIB_MAX << 20 || !next_line(input))
             break;
     }
     if (fault == json_tokener_success) {

@@ -18,7 +18,10 @@ const [FEW_CLICKS, MANY_CLICKS] = [1000, scaled(10_000_000)];
 const CODE = seededCode(1);
 const SAME = [3, 1.2];
 const SEARCH = [10];
-const SEARCHES = ['newsletter', 'site7.example', CODE, 'absent'].map((text) => [`/v1/urls?q=${text}`, SEARCH]);
+const SEARCHES = ['newsletter', 'site7.example', CODE, 'absent'].map((text) => [
+  `/v1/urls?q=${text}`,
+  SEARCH,
+]);
 
 /** A row is [path, goals, the key's name]. CURSOR stands for that of the 500th link. */
 async function compare(sites, rows, { size, against }) {

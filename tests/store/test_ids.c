@@ -32,6 +32,15 @@ static void a_host_does_not_go_back_with_the_sequence(void **state)
     assert_true(create((struct draft){ 0 }).id > before);
 }
 
+static void few_ids_are_drawn_and_not_used(void **state)
+{
+    (void)state;
+    sql("SELECT setval('links_id_seq', 1000000000)");
+    for (int i = 0; i < 5; i++)
+        create((struct draft){ 0 });
+    assert_in_range(sql_number("SELECT last_value - 1000000000 FROM links_id_seq"), 5, 10);
+}
+
 static void ids_keep_ahead_of_the_clock(void **state)
 {
     (void)state;
@@ -44,6 +53,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         STORE_TEST(links_that_share_an_id_keep_their_own_clicks),
         STORE_TEST(a_host_does_not_go_back_with_the_sequence),
+        STORE_TEST(few_ids_are_drawn_and_not_used),
         STORE_TEST(ids_keep_ahead_of_the_clock),
     };
 

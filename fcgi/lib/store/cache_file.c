@@ -225,6 +225,9 @@ static int transact(void *context)
     struct run *run = context;
     MDB_env *env = run->cache->env;
     unsigned flags = run->access == CACHE_READ ? MDB_RDONLY : 0;
+    /* Read first: if the file's head is gone, the fault comes before LMDB has allocated. */
+    struct cache_transaction transaction = { .serial = run->cache->serial,
+                                             .fullness = fullness(env) };
     int rc = mdb_txn_begin(env, NULL, flags, &run->txn);
 
     if (rc == MDB_READERS_FULL && mdb_reader_check(env, NULL) == 0)
@@ -232,8 +235,7 @@ static int transact(void *context)
     if (rc)
         return rc;
 
-    struct cache_transaction transaction = { run->txn, 0, run->cache->serial,
-                                             flags ? 0 : fullness(env) };
+    transaction.txn = run->txn;
     rc = mdb_dbi_open(run->txn, NULL, 0, &transaction.dbi);
     if (rc == 0)
         rc = run->job(&transaction, run->context);

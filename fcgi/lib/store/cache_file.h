@@ -22,7 +22,7 @@ struct cache_transaction {
     MDB_txn *txn;
     MDB_dbi dbi;
     uint64_t serial;
-    double fullness; /* 0 to 1; not known to a reader */
+    double fullness; /* 0 to 1 */
 };
 
 /* Runs the job in a transaction, which is committed if the job returns 0. It may also return an

@@ -17,19 +17,19 @@ void fault_raise(void)
 
 static void on_bus_error(int number, siginfo_t *info, void *context)
 {
-    (void)context;
     if ((uintptr_t)info->si_addr - (uintptr_t)spare < spare_length &&
         mmap(spare, spare_length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED,
              -1, 0) != MAP_FAILED)
         return;
+    /* Restored here, since saving the mask would cost every guard a system call. */
+    pthread_sigmask(SIG_SETMASK, &((ucontext_t *)context)->uc_sigmask, NULL);
     fault_raise();
     signal(number, SIG_DFL);
 }
 
 void fault_catch(void *mapping, size_t length)
 {
-    /* SA_NODEFER leaves no signal mask to restore, which would cost a system call a guard. */
-    struct sigaction action = { .sa_sigaction = on_bus_error, .sa_flags = SA_SIGINFO | SA_NODEFER };
+    struct sigaction action = { .sa_sigaction = on_bus_error, .sa_flags = SA_SIGINFO };
 
     spare = mapping;
     spare_length = length;

@@ -116,22 +116,26 @@ static void reset_after_boot(struct board *board)
     board->highest_id = highest_id;
 }
 
-/* The file takes the place of what was mapped, so pointers into the board stay good. */
+/* Once ready, the file takes the place of what was mapped, so pointers into the board stay good. */
 static bool map_board(struct state *state, int fd)
 {
     struct stat file;
-    int64_t highest_id = state->board->highest_id;
+    const size_t size = sizeof(struct board);
 
     if (fstat(fd, &file) != 0)
         return false;
-    if (file.st_size < (off_t)sizeof(struct board) &&
-        (errno = posix_fallocate(fd, 0, sizeof(struct board))))
+    if (file.st_size < (off_t)size && (errno = posix_fallocate(fd, 0, (off_t)size)))
         return false;
-    if (mmap(state->board, sizeof(struct board), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, fd,
-             0) == MAP_FAILED)
+
+    struct board *fresh = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    if (fresh == MAP_FAILED)
         return false;
-    reset_after_boot(state->board);
-    board_raise(&state->board->highest_id, highest_id);
+    reset_after_boot(fresh);
+    board_raise(&fresh->highest_id, state->board->highest_id);
+    if (mremap(fresh, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, state->board) == MAP_FAILED) {
+        munmap(fresh, size);
+        return false;
+    }
     state->board_inode = file.st_ino;
     return true;
 }

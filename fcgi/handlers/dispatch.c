@@ -39,6 +39,7 @@ void dispatch_begin(struct call *call, struct arena *arena, struct store *store,
 
     call->config = store->config;
     call->session = session_open(store, arena, call->arrived_at / 1000 + PATIENCE);
+    call->session.arrived_at = call->arrived_at;
     if (strip_base_path(&call->request, call->config->base_path))
         call->refusal = routes_match(call, &call->allow);
     else

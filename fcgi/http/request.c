@@ -8,13 +8,15 @@
 
 static const char *find_variable(const struct request *request, const char *name, bool *is_doubled)
 {
-    size_t length = strlen(name);
     const char *found = NULL;
 
     *is_doubled = false;
     for (char *const *variable = request->variables; *variable; variable++) {
-        if (**variable != *name || strncmp(*variable, name, length) != 0 ||
-            (*variable)[length] != '=' || !(*variable)[length + 1])
+        size_t length = 0;
+
+        while (name[length] && name[length] == (*variable)[length])
+            length++;
+        if (name[length] || (*variable)[length] != '=' || !(*variable)[length + 1])
             continue;
         const char *value = *variable + length + 1;
         *is_doubled = *is_doubled || (found && strcmp(found, value) != 0);

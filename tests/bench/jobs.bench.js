@@ -1,9 +1,9 @@
-// Cron's big jobs, each on an input and on ten times as much, with redirects going on meanwhile.
+// Cron's big jobs, each on inputs of three sizes, with redirects going on meanwhile.
 import assert from 'node:assert/strict';
 
 import { countedClicks } from '../support/seed.js';
 import { seedBatches } from './support/clicks.js';
-import { benchSite, figure, progress, report, scaled, timeCommand, wrk } from './support/index.js';
+import { benchSite, figure, report, scaled, timeCommand, wrk } from './support/index.js';
 
 const VISITED = scaled(10_000);
 
@@ -13,18 +13,22 @@ async function underLoad(site, command) {
   return { ...(await job), p99 };
 }
 
-/** Linear time would be a ratio of 10, and flat memory one of 1. */
+/** Linear time would be a ratio of 2. A tenth is faster than that: it fits PostgreSQL's buffers. */
 async function compare(command, things, count, measure) {
   const small = await measure(count / 10);
-  progress(`  ${figure(count / 10)} ${things}: ${figure(small.seconds)} s`);
+  report(`terse ${command} of ${figure(count / 10)} ${things}`, {
+    value: small.seconds,
+    unit: 's',
+  });
+  const half = await measure(count / 2);
   const large = await measure(count);
   const against = `for ${figure(count / 10)}`;
   report(`terse ${command} of ${figure(count)} ${things}`, {
     value: large.seconds,
     unit: 's',
-    baseline: small.seconds,
-    against,
-    atMost: [15],
+    baseline: half.seconds,
+    against: 'for half',
+    atMost: [3],
   });
   report('its private memory', {
     value: large.megabytes,

@@ -6,6 +6,7 @@
 #include "store/follow.h"
 #include "store/install.h"
 #include "store/links.h"
+#include "store/owners.h"
 
 #define OTHER "https://other.example/"
 
@@ -168,9 +169,29 @@ static void pages_list_each_link_once_though_times_are_equal(void **state)
     assert_int_equal(seen.count, 21);
 }
 
+static void a_key_is_looked_up_anew_for_a_request_that_came_later(void **state)
+{
+    const char *key, *other_key;
+    struct owner owner;
+
+    (void)state;
+    assert_ok(owners_add(session, "bob", false, &key));
+    assert_ok(owners_add(session, "cy", false, &other_key));
+    session->arrived_at = clock_microticks() - 1;
+    assert_ok(owners_by_key(session, other_key, &owner));
+    assert_ok(owners_by_key(session, key, &owner));
+    assert_string_equal(owner.name, "bob");
+
+    assert_ok(owners_revoke(session, "bob", &owner));
+    assert_ok(owners_by_key(session, key, &owner));
+    session->arrived_at = clock_microticks();
+    assert_true(err_is(owners_by_key(session, key, &owner), ERR_UNAUTHORIZED));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        STORE_TEST(a_key_is_looked_up_anew_for_a_request_that_came_later),
         STORE_TEST(a_new_link_is_stored_and_cached),
         STORE_TEST(a_code_that_is_taken_gives_way_to_the_next_id),
         STORE_TEST(an_alias_is_unique_and_opens_in_any_case),

@@ -2,6 +2,8 @@
 
 #include <sodium.h>
 
+#include "store/last_key.h"
+
 struct owner owner_from_row(const struct rows *row)
 {
     return (struct owner){
@@ -42,14 +44,22 @@ static const struct err *by_name(struct session *session, const struct query *qu
 
 const struct err *owners_by_key(struct session *session, const char *key, struct owner *out)
 {
+    struct last_key *last = session->store->last_key;
+    int64_t asked_at = clock_microticks();
     struct rows *rows = NULL;
+    uint8_t hash[KEY_HASH_SIZE];
 
+    owner_hash_key(key, hash);
+    if (last_key_owner(last, session->arena, hash, session->arrived_at, out))
+        return NULL;
     if (owner_key_is_well_formed(key))
-        TRY(db_query(session, &Q_OWNERS_BY_KEY, PARAMS(hash_param(session->arena, key)), &rows));
+        TRY(db_query(session, &Q_OWNERS_BY_KEY,
+                     PARAMS(param_bytes(session->arena, hash, sizeof hash)), &rows));
     if (!rows || !rows_next(rows))
         return err_new(session->arena, ERR_UNAUTHORIZED,
                        "This key is not known. Check that it is whole, or ask for a new one.");
     *out = owner_from_row(rows);
+    last_key_note(last, hash, asked_at, out);
     return NULL;
 }
 

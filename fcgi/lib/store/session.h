@@ -10,9 +10,10 @@ struct session {
     const struct config *config;
     struct arena *arena;
     moment now;
-    int64_t deadline; /* in ticks; 0 gives each query ten minutes instead */
-    bool may_wait;    /* if false, whatever needs the database fails with ERR_DEFERRED */
-    bool is_probe;    /* asks even a database that is known to be silent */
+    int64_t arrived_at; /* of a request, in microticks */
+    int64_t deadline;   /* in ticks; 0 gives each query ten minutes instead */
+    bool may_wait;      /* if false, whatever needs the database fails with ERR_DEFERRED */
+    bool is_probe;      /* asks even a database that is known to be silent */
 
     const char *wanted_fold;     /* the cache miss behind an ERR_DEFERRED, if that was the cause */
     const struct links *fetched; /* the answer to that miss, if another session has fetched it */

@@ -6,6 +6,7 @@
 #include "store/cache_file.h"
 #include "store/country.h"
 #include "store/ids.h"
+#include "store/last_key.h"
 #include "store/pool.h"
 #include "store/spool.h"
 #include "store/state.h"
@@ -30,6 +31,7 @@ struct store *store_open(struct arena *arena, const struct config *config, enum 
     store->cache = cache_open(arena, store->state, config->cache_size);
     store->spool = spool_open(arena, store->state, config->spool_size);
     store->ids = ids_open(arena);
+    store->last_key = last_key_open(arena);
     store->countries = role == STORE_WARMER ? NULL : country_open(arena, config->country_database);
     return store;
 }

@@ -19,6 +19,7 @@ struct store {
     struct cache *cache;
     struct spool *spool;
     struct ids *ids;
+    struct last_key *last_key;
     struct countries *countries;
 };
 

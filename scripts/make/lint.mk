@@ -8,10 +8,10 @@ SHELL_FILES = $(shell grep -rlE '^.!.*(/| )(ba)?sh$$' scripts .ci)
 NODE_BIN := tests/node_modules/.bin
 PRETTIER := $(NODE_BIN)/prettier --config tests/.prettierrc --log-level warn
 
-.PHONY: lint format lint-packages lint-format lint-types lint-shell lint-js lint-tidy
+.PHONY: lint format lint-packages lint-format lint-types lint-shell lint-js lint-lua lint-tidy
 lint: lint-packages
 	@$(MAKE) $(SUBMAKE_FLAGS) --keep-going --output-sync \
-		lint-format lint-types lint-shell lint-js lint-tidy
+		lint-format lint-types lint-shell lint-js lint-lua lint-tidy
 
 format: lint-packages
 	@clang-format -i $(C_FILES) $(C_HEADERS)
@@ -26,13 +26,18 @@ lint-format:
 	@$(PRETTIER) --check $(JS_FILES)
 
 lint-types: $(B)/gen/queries.h
-	@$(COMPILE) -Werror -fsyntax-only $(C_FILES)
+	@$(COMPILE) -Werror -fsyntax-only $(filter-out tests/%,$(C_FILES))
 
 lint-shell:
 	@shellcheck -x $(SHELL_FILES)
 
 lint-js:
 	@$(NODE_BIN)/eslint -c tests/eslint.config.js --max-warnings 0 $(JS_FILES)
+
+# wrk gives and takes these globals. Real User-Agents are long.
+lint-lua:
+	@luacheck -q --std luajit --max-line-length 150 \
+		--globals wrk init request done -- $(call project_files,tests,*.lua)
 
 lint-tidy: $(addprefix tidy/,$(C_FILES))
 

@@ -62,9 +62,9 @@ void reply_header(struct reply *reply, const char *name, const char *value)
 
     size_t start = headers->length;
     buf_add_text(headers, value);
-    for (size_t i = start; i < headers->length; i++)
-        if (char_is_control(headers->data[i]))
-            headers->data[i] = ' ';
+    for (char *at = headers->data + start, *end = headers->data + headers->length; at < end; at++)
+        if (char_is_control(*at))
+            *at = ' ';
     buf_add(headers, "\r\n", 2);
 }
 

@@ -86,12 +86,12 @@ static void a_segment_too_large_to_read_at_once_loses_nothing(void **state)
     struct click click = click_on(&link, session->now);
 
     (void)state;
-    for (int i = 0; i < 30000; i++) {
+    for (int i = 0; i < 80000; i++) {
         click.referrer = arena_printf(arena, "%0*d.example", (int)seeded(240), 0);
         spool_append(session->store->spool, &click);
     }
     assert_ok(ship_spool(session, 0));
-    assert_int_equal(clicks_shipped(), 30000);
+    assert_int_equal(clicks_shipped(), 80000);
     assert_int_equal(session->store->board->counters[COUNT_CLICKS_LOST], 0);
 }
 

@@ -1,23 +1,33 @@
 #include "store/ship.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/log.h"
 #include "store/db.h"
+#include "store/fault.h"
 #include "store/spool.h"
 
-/* Summed at a time. More would add up better, and take more of the web process's memory. */
+/* Summed at a time. More would add up better, and its index take more of the web process's memory.
+ */
 enum {
-    CHUNK = 1536 * 1024
+    CHUNK = 5 * 1024 * 1024
 };
 
 struct segment {
     const char *name;
     int fd;
     int64_t size, damaged;
+};
+
+struct chunk {
+    struct session *session;
+    const uint8_t *records;
+    size_t length, whole;
+    int64_t *damaged;
+    const struct err *err;
 };
 
 /* The length of the chunk's beginning that cuts no record in two. */
@@ -33,28 +43,50 @@ static size_t whole_records(const uint8_t *chunk, size_t length)
     return length - CLICK_RECORD_MAX;
 }
 
+static int sum_chunk(void *context)
+{
+    struct chunk *chunk = context;
+
+    chunk->whole = whole_records(chunk->records, chunk->length);
+    chunk->err = ship_sums(chunk->session, chunk->records, chunk->whole, chunk->damaged);
+    return 0;
+}
+
+/* Mapped and not read: the records are in the page cache already. Moves `at` on. */
+static const struct err *ship_chunk(struct session *session, struct segment *segment, int64_t *at)
+{
+    int64_t left = segment->size - *at;
+    int64_t lead = *at % getpagesize();
+    struct chunk chunk = { .session = session,
+                           .length = left < CHUNK ? (size_t)left : CHUNK,
+                           .damaged = &segment->damaged };
+    size_t size = (size_t)lead + chunk.length;
+    uint8_t *map = mmap(NULL, size, PROT_READ, MAP_SHARED, segment->fd, *at - lead);
+
+    if (map == MAP_FAILED)
+        return err_system(session->arena, "read the spool's segment", segment->name);
+    chunk.records = map + lead;
+
+    bool is_cut_off = fault_guard(sum_chunk, &chunk, true);
+    munmap(map, size);
+    *at += (int64_t)chunk.whole;
+    if (!is_cut_off)
+        return chunk.err;
+    session_hang_up(session);
+    return err_new(session->arena, ERR_INTERNAL, "the spool's segment %s was cut short",
+                   segment->name);
+}
+
 static const struct err *ship_content(struct session *session, struct segment *segment)
 {
     struct arena *arena = session->arena;
     int64_t is_new;
 
     TRY(db_count(session, &Q_STATS_ADD_RECEIPT, PARAMS(segment->name), &is_new));
-    if (!is_new)
-        return NULL;
 
-    uint8_t *chunk =
-        arena_grow(arena, NULL, 0, segment->size < CHUNK ? (size_t)segment->size : CHUNK);
     struct arena mark = *arena;
-    for (int64_t at = 0; at < segment->size; arena_rewind(arena, mark)) {
-        int64_t left = segment->size - at;
-        ssize_t length = pread(segment->fd, chunk, left < CHUNK ? (size_t)left : CHUNK, at);
-
-        if (length <= 0)
-            return err_system(arena, "read the spool's segment", segment->name);
-        size_t whole = whole_records(chunk, (size_t)length);
-        TRY(ship_sums(session, chunk, whole, &segment->damaged));
-        at += (int64_t)whole;
-    }
+    for (int64_t at = 0; is_new && at < segment->size; arena_rewind(arena, mark))
+        TRY(ship_chunk(session, segment, &at));
     return NULL;
 }
 

@@ -48,7 +48,7 @@ static struct index find_records(struct arena *arena, const uint8_t *records, si
         *damaged += !size && !is_in_damage;
         is_in_damage = !size;
     }
-    while (index.head_count < index.count)
+    while (index.head_count < index.count / 2)
         index.head_count *= 2;
     index.next = ARENA_NEW(arena, uint32_t, index.count + 1);
     index.heads = ARENA_NEW(arena, uint32_t, index.head_count);

@@ -7,7 +7,6 @@
 #include "base/address.h"
 #include "base/log.h"
 #include "core/host.h"
-#include "stream.h"
 
 #define BLANKS " \t"
 #define SEPARATORS BLANKS ",;|\"'"
@@ -203,11 +202,9 @@ static bool read_heading(struct domain_list *list, const char *line)
 
 static const char *read_domain_of_line(struct domain_list *list)
 {
-    char *line = list->line;
-
-    line += text_mark_length(line);
-
+    char *line = list->line + text_mark_length(list->line);
     bool may_be_row = !strchr("#!/", line[strspn(line, BLANKS)]);
+
     if (may_be_row && !list->separator && list->domains == 0 && read_heading(list, line))
         return NULL;
     if (may_be_row && list->column > 0) {

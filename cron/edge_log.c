@@ -5,7 +5,6 @@
 
 #include "base/log.h"
 #include "base/text.h"
-#include "stream.h"
 
 #define GZIP_MAGIC "\x1f\x8b"
 
@@ -28,9 +27,11 @@ static size_t read_text(struct edge_log *log)
     while (length > 0 && length < EDGE_LINE_MAX && strchr(" \t", log->text[length - 1]))
         length--;
     log->text[length] = '\0';
-    if (++log->line_number == 1 && text_starts_with(log->text, BYTE_ORDER_MARK)) {
-        length -= strlen(BYTE_ORDER_MARK);
-        memmove(log->text, log->text + strlen(BYTE_ORDER_MARK), length + 1);
+
+    size_t mark = ++log->line_number == 1 ? text_mark_length(log->text) : 0;
+    if (mark) {
+        length -= mark;
+        memmove(log->text, log->text + mark, length + 1);
     }
     return length;
 }

@@ -4,7 +4,6 @@
 #include "handlers/page_view.h"
 #include "store/install.h"
 
-/* Shared hosts may allow a cron job only every quarter of an hour. */
 json_object *page_data(struct call *call, const char *title, const char *section)
 {
     json_object *data = json_keep(call->arena, json_object_new_object());

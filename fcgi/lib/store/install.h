@@ -20,5 +20,6 @@ const struct err *install_hash(struct session *session, const char *text, const 
 const struct err *install_last_cron(struct session *session, moment *when);
 const struct err *install_note_cron(struct session *session);
 
-/* So long after its last run, cron counts as stopped. */
+/* So long after its last run, cron counts as stopped. Shared hosts may allow a cron job only every
+ * quarter of an hour. */
 #define CRON_OVERDUE HOUR

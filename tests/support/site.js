@@ -111,7 +111,14 @@ class Site {
   }
 
   async start() {
-    await HOSTS[this.server].start(this);
+    const { start, isSharedHost } = HOSTS[this.server];
+    await start(this);
+    // A server listens before the back ends that it spawns are running.
+    if (!isSharedHost) {
+      await waitUntil(() => this.backendPids().length >= (this.options.maxProcs ?? 1), {
+        what: 'the back ends to start',
+      });
+    }
     if (this.tlsPort) await startTlsProxy(this);
   }
 

@@ -6,11 +6,27 @@ CREATE TABLE install (
     schema_version integer NOT NULL,
     code_key       bytea NOT NULL,
     secret         bytea NOT NULL,
-    created_at     timestamptz NOT NULL DEFAULT now(),
-    -- The transaction that last wrote this row. It differs from the row's xmin only after a
-    -- restore from a dump, so every UPDATE must set it to DEFAULT.
-    written_by     bigint NOT NULL DEFAULT (txid_current() & 4294967295)
+    created_at     timestamptz NOT NULL DEFAULT now()
 );
+
+-- Where links' ids last leapt to, and when. queries/ids/ explain it.
+CREATE TABLE id_leap (
+    only_row     boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+    id           bigint NOT NULL,
+    at           timestamptz NOT NULL DEFAULT now(),
+    -- A restore from copied files shows in the first, and one from a dump in the second, which
+    -- then differs from the row's xmin.
+    server_start timestamptz NOT NULL DEFAULT pg_postmaster_start_time(),
+    written_by   bigint NOT NULL DEFAULT (txid_current() & 4294967295)
+);
+INSERT INTO id_leap (id) VALUES (0);
+
+CREATE VIEW id_floor AS
+SELECT (extract(epoch FROM now() - created_at) * 1000)::bigint AS by_clock,
+       id + (extract(epoch FROM now() - at) * 500)::bigint AS by_leap,
+       server_start <> pg_postmaster_start_time() OR
+           written_by <> id_leap.xmin::text::bigint AS may_be_restored
+  FROM install, id_leap;
 
 CREATE TABLE cron_runs (
     only_row    boolean PRIMARY KEY DEFAULT true CHECK (only_row),

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { test } from 'node:test';
 
-import { inParallel, run, sleep, startPostgres, waitUntil } from '../support/index.js';
+import { inParallel, run, startPostgres, waitUntil } from '../support/index.js';
 import { seededCode } from '../support/seed.js';
 import { assertAllOpen, outcomeOf, tally, visitors, warmSite } from './support.js';
 
@@ -99,12 +99,24 @@ for (const [kind, backUp] of Object.entries(BACKUPS)) {
     await site.stop('SIGKILL');
     rmSync(site.stateDir, { recursive: true });
     await restore();
-    // Nothing tells copied files from a restart, so only the clock, at 1,000 ids a second, is left.
-    if (kind !== 'pg_dump') await sleep(lost.length);
     await site.start();
     await assertNoneReissued(site, lost);
   });
 }
+
+test('nor does a restore from copied files soon after one from a dump', async (context) => {
+  const site = await warmSite(context, LINKS, { postgres });
+  const restoreDump = await BACKUPS.pg_dump(site);
+  await restoreDump();
+  await waitUntil(() => site.create('https://example.com/'));
+  const restore = await BACKUPS['a copy of the files'](site);
+  const lost = await createMany(site, 1);
+  await site.stop('SIGKILL');
+  rmSync(site.stateDir, { recursive: true });
+  await restore();
+  await site.start();
+  await assertNoneReissued(site, lost);
+});
 
 test('a state_dir that meets another database serves nothing of the old one', async (context) => {
   const site = await warmSite(context, LINKS, { postgres });

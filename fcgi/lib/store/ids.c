@@ -37,14 +37,18 @@ const struct err *ids_take(struct session *session, int64_t *ids, size_t count)
     struct board *board = session->store->board;
     struct rows *rows;
 
-    TRY(db_query(session, &Q_LINKS_DRAW_IDS,
-                 PARAMS(param_int(arena, (int64_t)count), param_int(arena, board->highest_id)),
-                 &rows));
-    for (size_t i = 0; i < count && rows_next(rows); i++) {
-        ids[i] = row_int(rows, "id");
-        if (ids[i] >= CODE_SPACE)
-            return err_new(arena, ERR_INTERNAL, "all generated codes are used up");
-        board_raise(&board->highest_id, ids[i]);
+    for (size_t taken = 0; taken < count;) {
+        TRY(db_query(session, &Q_IDS_DRAW,
+                     PARAMS(param_int(arena, (int64_t)count), param_int(arena, board->highest_id)),
+                     &rows));
+        for (; rows_next(rows); taken++) {
+            ids[taken] = row_int(rows, "id");
+            if (ids[taken] >= CODE_SPACE)
+                return err_new(arena, ERR_INTERNAL, "all generated codes are used up");
+            board_raise(&board->highest_id, ids[taken]);
+        }
+        if (taken == 0)
+            TRY(db_query(session, &Q_IDS_LEAP, NO_PARAMS, NULL));
     }
     return NULL;
 }

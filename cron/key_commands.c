@@ -59,24 +59,12 @@ static const struct err *key_list(const struct invocation *invocation)
                      invocation->session->arena);
 }
 
-/* Whoever had the old key may have had the token too, so it goes as well. */
-static const struct err *rotate(const struct invocation *invocation, const char **key,
-                                bool *had_token)
-{
-    struct owner owner;
-
-    TRY(owners_rotate(invocation->session, invocation->operands.items[0], key));
-    TRY(find_owner(invocation, &owner));
-    return yourls_forget_token(invocation->session, owner.id, had_token);
-}
-
 static const struct err *key_rotate(const struct invocation *invocation)
 {
     const char *key = "";
     bool had_token = false;
 
-    TRY(db_begin(invocation->session));
-    TRY(db_end(invocation->session, rotate(invocation, &key, &had_token)));
+    TRY(owners_rotate(invocation->session, invocation->operands.items[0], &key, &had_token));
     puts(key);
     if (had_token)
         log_line("The YOURLS token has stopped too. `terse key add NAME --yourls-signature TOKEN` "
@@ -95,20 +83,11 @@ static const struct err *set_links_disabled(struct session *session, const struc
     return NULL;
 }
 
-static const struct err *revoke_owner(const struct invocation *invocation, struct owner *owner)
-{
-    bool had_token;
-
-    TRY(owners_revoke(invocation->session, invocation->operands.items[0], owner));
-    return yourls_forget_token(invocation->session, owner->id, &had_token);
-}
-
 static const struct err *key_revoke(const struct invocation *invocation)
 {
     struct owner owner = { 0 };
 
-    TRY(db_begin(invocation->session));
-    TRY(db_end(invocation->session, revoke_owner(invocation, &owner)));
+    TRY(owners_revoke(invocation->session, invocation->operands.items[0], &owner));
     printf("Revoked the key of %s.\n", owner.name);
     if (!command_option(invocation, "disable-links"))
         return NULL;

@@ -9,7 +9,6 @@
 #include "store/links.h"
 #include "store/owners.h"
 #include "store/reports.h"
-#include "store/yourls_tokens.h"
 
 static const struct err *view_report(struct call *call, const struct report *report,
                                      json_object *view)
@@ -75,16 +74,12 @@ static const struct err *revoke_owner(struct call *call, const struct form *form
     struct session *session = &call->session;
     struct owner owner;
     int64_t disabled;
-    bool had_token;
 
     TRY(owners_by_name(session, page_field(call, form, "owner"), &owner));
     if (owner.admin)
         return err_new(call->arena, ERR_FORBIDDEN,
                        "An admin's key is revoked only with: terse key revoke NAME");
-    /* Else the token would work again with the next key that this owner is given. */
-    TRY(yourls_forget_token(session, owner.id, &had_token));
-    if (owner.has_key)
-        TRY(owners_revoke(session, owner.name, &owner));
+    TRY(owners_revoke(session, owner.name, &owner));
     TRY(edit_set_owner_disabled(session, owner.id, true, &disabled));
     return reports_close_of_owner(session, owner.id);
 }

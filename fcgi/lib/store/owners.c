@@ -25,20 +25,27 @@ static const char *hash_param(struct arena *arena, const char *key)
     return param_bytes(arena, hash, sizeof hash);
 }
 
-/* Runs a query whose first parameter is a name, and which gives that owner. */
-static const struct err *by_name(struct session *session, const struct query *query,
-                                 struct params params, struct owner *out)
+/* Runs a query whose first parameter is a name, and which gives that owner's row. */
+static const struct err *row_by_name(struct session *session, const struct query *query,
+                                     struct params params, struct rows **row)
 {
-    struct rows *rows;
-
     TRY(owner_check_name(session->arena, params.values[0]));
-    TRY(db_query(session, query, params, &rows));
-    if (!rows_next(rows))
+    TRY(db_query(session, query, params, row));
+    if (!rows_next(*row))
         return err_new(session->arena, ERR_NOT_FOUND,
                        "There is no owner named \"%s\". `terse key list` shows them, and "
                        "`terse key add` makes one.",
                        params.values[0]);
-    *out = owner_from_row(rows);
+    return NULL;
+}
+
+static const struct err *by_name(struct session *session, const struct query *query,
+                                 struct params params, struct owner *out)
+{
+    struct rows *row;
+
+    TRY(row_by_name(session, query, params, &row));
+    *out = owner_from_row(row);
     return NULL;
 }
 
@@ -112,13 +119,16 @@ const struct err *owners_add_self_made(struct session *session, struct owner *ou
         false, true, out, key);
 }
 
-const struct err *owners_rotate(struct session *session, const char *name, const char **key)
+const struct err *owners_rotate(struct session *session, const char *name, const char **key,
+                                bool *had_token)
 {
-    struct owner owner;
+    struct rows *row;
 
     *key = owner_new_key(session->arena);
-    return by_name(session, &Q_OWNERS_SET_KEY, PARAMS(name, hash_param(session->arena, *key)),
-                   &owner);
+    TRY(row_by_name(session, &Q_OWNERS_SET_KEY, PARAMS(name, hash_param(session->arena, *key)),
+                    &row));
+    *had_token = row_bool(row, "had_token");
+    return NULL;
 }
 
 const struct err *owners_revoke(struct session *session, const char *name, struct owner *out)

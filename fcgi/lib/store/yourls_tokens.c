@@ -37,16 +37,6 @@ const struct err *yourls_adopt_token(struct session *session, int64_t owner_id, 
     return adopted ? NULL : err_new(arena, ERR_CONFLICT, "Another owner has this YOURLS token.");
 }
 
-const struct err *yourls_forget_token(struct session *session, int64_t owner_id, bool *had_one)
-{
-    int64_t forgotten;
-
-    TRY(db_count(session, &Q_YOURLS_FORGET, PARAMS(param_int(session->arena, owner_id)),
-                 &forgotten));
-    *had_one = forgotten > 0;
-    return NULL;
-}
-
 const struct err *yourls_signer(struct session *session, const struct in6_addr *client,
                                 const char *signature, const char *timestamp, struct owner *out)
 {

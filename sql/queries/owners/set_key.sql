@@ -1,2 +1,8 @@
--- $1: name. $2: the key's hash, or NULL to revoke it.
-UPDATE owners SET key_hash = $2 WHERE name = $1 RETURNING *;
+-- $1: name. $2: the key's hash, or NULL to revoke it. Whoever had the old key may have had the
+-- YOURLS token too, so that goes as well.
+WITH owner AS (
+    UPDATE owners SET key_hash = $2 WHERE name = $1 RETURNING *
+), token AS (
+    DELETE FROM yourls_tokens WHERE owner_id IN (SELECT id FROM owner) RETURNING owner_id
+)
+SELECT *, EXISTS (SELECT FROM token) AS had_token FROM owner;

@@ -1,1 +1,0 @@
-DELETE FROM yourls_tokens WHERE owner_id = $1;

@@ -5,7 +5,6 @@
 #include "handlers/yourls.h"
 #include "store/create.h"
 #include "store/stats.h"
-#include "store/yourls_links.h"
 #include "transfer/cells.h"
 
 enum {
@@ -48,18 +47,16 @@ static json_object *describe(struct yourls *yourls, const struct link *link)
 }
 
 /* With HTTP 200, as older YOURLS did: ShareX and others take nothing else. */
-static const struct err *answer_existing(struct yourls *yourls, const char *location)
+static const struct err *answer_existing(struct yourls *yourls, struct link *link)
 {
     struct call *call = yourls->call;
-    struct link link;
 
-    TRY(yourls_existing_link(&call->session, call->owner->id, location, &link));
-    TRY(stats_fill_clicks(&call->session, (struct links){ &link, 1 }));
+    TRY(stats_fill_clicks(&call->session, (struct links){ link, 1 }));
     yourls_outcome(yourls, 200, "error:url",
                    arena_printf(call->arena, "%s already exists in database (short URL: %s)",
-                                quoted_url(call->arena, location),
-                                strstr(yourls_short_url(yourls, &link), "//") + 2));
-    json_set_int(describe(yourls, &link), "clicks", link.clicks);
+                                quoted_url(call->arena, link->long_url),
+                                strstr(yourls_short_url(yourls, link), "//") + 2));
+    json_set_int(describe(yourls, link), "clicks", link->clicks);
     return NULL;
 }
 
@@ -71,18 +68,20 @@ static const char *tidy_title(struct arena *arena, const char *text)
     return cells_cut(arena, text_join(arena, words, " "), TITLE_MAX);
 }
 
-static const struct err *answer_new(struct yourls *yourls, const char *url, const char *keyword)
+static const struct err *shorten(struct yourls *yourls, const char *url, const char *keyword)
 {
     struct call *call = yourls->call;
     struct in6_addr client = call_client(call);
-    struct creator creator = { .owner = call->owner, .address = &client };
+    const struct creator creator = { .owner = call->owner, .address = &client };
     struct draft draft = {
         .long_url = url,
         .alias = keyword,
         .title = tidy_title(call->arena, yourls_parameter(yourls, "title")),
     };
     struct creation made = { 0 };
-    const struct err *err = create_link(&call->session, &creator, &draft, &made);
+    const struct err *err = call->owner && !*keyword
+                                ? create_or_reuse(&call->session, &creator, &draft, &made)
+                                : create_link(&call->session, &creator, &draft, &made);
 
     if (err_is(err, ERR_CONFLICT)) {
         yourls_outcome(yourls, 400, "error:keyword",
@@ -92,6 +91,8 @@ static const struct err *answer_new(struct yourls *yourls, const char *url, cons
         return NULL;
     }
     TRY(err);
+    if (made.is_reused)
+        return answer_existing(yourls, &made.link);
     yourls_outcome(yourls, 200, "",
                    arena_printf(call->arena, "%s added to database",
                                 quoted_url(call->arena, made.link.long_url)));
@@ -119,10 +120,5 @@ const struct err *yourls_shorturl(struct yourls *yourls)
         yourls_outcome(yourls, 400, "error:noloop", "URL is a short URL");
         return NULL;
     }
-    if (call->owner && !*keyword) {
-        err = answer_existing(yourls, destination.location);
-        if (!err_is(err, ERR_NOT_FOUND))
-            return err;
-    }
-    return answer_new(yourls, url, keyword);
+    return shorten(yourls, url, keyword);
 }

@@ -13,6 +13,7 @@
 #include "store/owners.h"
 #include "store/password.h"
 #include "store/stats.h"
+#include "store/yourls_links.h"
 
 enum {
     LIMIT_SECONDS = 60,
@@ -24,6 +25,7 @@ struct making {
     struct session *session;
     const struct creator *creator;
     struct owner owner; /* id 0 until one is made for a creator with no key */
+    bool reuses;
     size_t passwords;
     struct links made, alone; /* `alone` are those whose fold had no link before */
     struct texts joined_folds;
@@ -89,6 +91,11 @@ static const struct err *make_new(struct making *making, const struct draft *dra
 
     out->link = (struct link){ 0 };
     TRY(draft_apply(session->arena, session->config, session->now, draft, &out->link));
+    if (making->reuses) {
+        TRY(yourls_existing_link(session, making->owner.id, &out->link, &out->is_reused));
+        if (out->is_reused)
+            return NULL;
+    }
     if (making->owner.id == 0)
         TRY(owners_add_self_made(session, &making->owner, &out->owner_key));
 
@@ -170,12 +177,14 @@ const struct err *create_check_owner(struct session *session, const struct owner
 }
 
 static const struct err *create(struct session *session, const struct creator *creator,
-                                const struct draft *drafts, struct creation *out, size_t count)
+                                const struct draft *drafts, struct creation *out, size_t count,
+                                bool reuses)
 {
     struct making making = {
         .session = session,
         .creator = creator,
         .owner = creator->owner ? *creator->owner : (struct owner){ 0 },
+        .reuses = reuses,
         .made.items = ARENA_NEW(session->arena, struct link, count),
         .alone.items = ARENA_NEW(session->arena, struct link, count),
     };
@@ -184,7 +193,7 @@ static const struct err *create(struct session *session, const struct creator *c
     TRY(create_check_owner(session, creator->owner));
     TRY(follow_mark(session, &mark));
     if (count == 1 && creator->owner && !making.owner.subscribed && !is_limited(&making) &&
-        text_is_empty(drafts->alias) && text_is_empty(creator->idempotency_key)) {
+        text_is_empty(drafts->alias) && text_is_empty(creator->idempotency_key) && !reuses) {
         TRY(make_all(&making, drafts, out, count)); /* it is one statement */
     } else {
         TRY(db_begin(session));
@@ -201,13 +210,20 @@ const struct err *create_link(struct session *session, const struct creator *cre
                               const struct draft *draft, struct creation *out)
 {
     *out = (struct creation){ 0 };
-    return create(session, creator, draft, out, 1);
+    return create(session, creator, draft, out, 1, false);
+}
+
+const struct err *create_or_reuse(struct session *session, const struct creator *creator,
+                                  const struct draft *draft, struct creation *out)
+{
+    *out = (struct creation){ 0 };
+    return create(session, creator, draft, out, 1, true);
 }
 
 const struct err *create_batch(struct session *session, const struct creator *creator,
                                const struct draft *drafts, struct creation *out, size_t count)
 {
-    const struct err *err = create(session, creator, drafts, out, count);
+    const struct err *err = create(session, creator, drafts, out, count, false);
 
     return count == 1 && err == out->refusal && !err_is_ours(err) ? NULL : err;
 }

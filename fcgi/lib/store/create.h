@@ -18,6 +18,7 @@ struct creation {
     const struct err *refusal; /* in a batch: why this one was not made; if preset, it is skipped */
     struct link link;
     const char *owner_key; /* the key of the owner that was made for it, or NULL */
+    bool is_reused;
 };
 
 /* Whether this owner, or someone with no key (NULL), may make links here. */
@@ -25,6 +26,10 @@ const struct err *create_check_owner(struct session *session, const struct owner
 
 const struct err *create_link(struct session *session, const struct creator *creator,
                               const struct draft *draft, struct creation *out);
+
+/* For an owner. Gives the link that yourls_existing_link finds, and makes one only if none is. */
+const struct err *create_or_reuse(struct session *session, const struct creator *creator,
+                                  const struct draft *draft, struct creation *out);
 
 /* In one transaction, for an owner. A refused draft does not stop the others. */
 const struct err *create_batch(struct session *session, const struct creator *creator,

@@ -2,18 +2,18 @@
 
 #include "store/links.h"
 
-const struct err *yourls_existing_link(struct session *session, int64_t owner_id,
-                                       const char *location, struct link *out)
+const struct err *yourls_existing_link(struct session *session, int64_t owner_id, struct link *link,
+                                       bool *is_found)
 {
-    struct arena *arena = session->arena;
+    const char *owner = param_int(session->arena, owner_id);
     struct rows *rows;
 
+    TRY(db_query(session, &Q_YOURLS_LOCK_URL, PARAMS(owner, link->long_url), NULL));
     TRY(db_query(session, &Q_YOURLS_EXISTING,
-                 PARAMS(param_int(arena, owner_id), location, param_time(arena, session->now)),
-                 &rows));
-    if (!rows_next(rows))
-        return &link_unknown;
-    *out = link_from_row(rows);
+                 PARAMS(owner, link->long_url, param_time(session->arena, session->now)), &rows));
+    *is_found = rows_next(rows);
+    if (*is_found)
+        *link = link_from_row(rows);
     return NULL;
 }
 

@@ -4,9 +4,10 @@
 #include "core/link.h"
 #include "store/session.h"
 
-/* The owner's link to this location that has no password, limit or end. Else ERR_NOT_FOUND. */
-const struct err *yourls_existing_link(struct session *session, int64_t owner_id,
-                                       const char *location, struct link *out);
+/* Replaces `link` with the owner's link to the same URL, if one has no password, limit or end.
+ * Others who ask the same wait until this transaction ends, and so find what it makes. */
+const struct err *yourls_existing_link(struct session *session, int64_t owner_id, struct link *link,
+                                       bool *is_found);
 
 struct yourls_ranking {
     int64_t owner_id;  /* 0 is everyone's */

@@ -1,7 +1,7 @@
 // Short commands and long-lived servers.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, openSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readFileSync, readlinkSync, rmSync } from 'node:fs';
 import { connect } from 'node:net';
 
 import { onExit } from './cleanup.js';
@@ -17,8 +17,19 @@ const STOP_TIMEOUT_MS = 10_000;
 // Debian keeps servers outside an ordinary user's PATH.
 process.env.PATH += ':/usr/sbin:/sbin';
 
+/** A port that no other test is given until this process ends, however late or seldom it listens. */
 export function freePort() {
-  return Number(execFileSync(`${ROOT}/scripts/free-port`));
+  for (;;) {
+    const port = Number(execFileSync(`${ROOT}/scripts/free-port`));
+    const claim = `/tmp/terse-port-${port}`;
+    try {
+      closeSync(openSync(claim, 'wx'));
+      onExit(() => rmSync(claim, { force: true }));
+      return port;
+    } catch (error) {
+      if (error.code !== 'EEXIST') throw error;
+    }
+  }
 }
 
 /** Whether a loopback port, or the path of a Unix socket, takes connections. */

@@ -1,9 +1,8 @@
 // What the fault tests share: sites with links, steady traffic, and checks of the outcome.
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { Agent } from 'node:http';
 
-import { BUILD, inParallel, startSite, waitUntil } from '../support/index.js';
+import { BUILD, inParallel, keepAliveAgent, startSite, waitUntil } from '../support/index.js';
 import { countedClicks, seededCode, seededUrl, seedLinks } from '../support/seed.js';
 
 /** Sanitizers keep memory of their own. */
@@ -44,7 +43,7 @@ export function tally(outcomes) {
 
 /** Opens the first `count` links once each, and tallies the outcomes. */
 export async function visitAll(site, count = site.links) {
-  const agent = new Agent({ keepAlive: true });
+  const agent = keepAliveAgent();
   const outcomes = await inParallel(count, 8, (i) => outcomeOf(site, i + 1, { agent }));
   agent.destroy();
   return tally(outcomes);
@@ -59,7 +58,7 @@ export async function assertAllOpen(site, count = site.links) {
  * stall so shows in the latencies of all the requests that it would hold up.
  */
 export class Traffic {
-  #agent = new Agent({ keepAlive: true });
+  #agent = keepAliveAgent();
   #started = [];
   #timer;
   results = [];

@@ -1,10 +1,9 @@
 // What tends to break with the web server, the subfolder or the proxy.
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { Agent } from 'node:http';
 import { relative } from 'node:path';
 
-import { inParallel, request, waitUntil } from '../support/index.js';
+import { inParallel, keepAliveAgent, request, waitUntil } from '../support/index.js';
 import { assertRedirect, assertStatus, countStatuses, DESTINATION, statsReach } from './expect.js';
 import { onEverySetup } from './setups.js';
 
@@ -79,7 +78,7 @@ onEverySetup('hosting', {}, (test) => {
 
   test('kept connections carry many requests, and an idle one holds up no other', async (site) => {
     const { code } = await site.create(DESTINATION);
-    const agent = site.tlsPort ? false : new Agent({ keepAlive: true });
+    const agent = site.tlsPort ? false : keepAliveAgent();
     const replies = await inParallel(60, 6, (i) =>
       i % 3
         ? site.visit(code, { agent })

@@ -1,13 +1,12 @@
 // Races and volume, on lighttpd with four processes.
 import assert from 'node:assert/strict';
-import { Agent } from 'node:http';
 import { after, test } from 'node:test';
 
-import { inParallel, startSite } from '../support/index.js';
+import { inParallel, keepAliveAgent, startSite } from '../support/index.js';
 import { assertRedirect, assertStatus, countStatuses, DESTINATION, postForm } from './expect.js';
 
 const site = await startSite({ maxProcs: 4, config: { create_limit: 0 } });
-const agent = new Agent({ keepAlive: true });
+const agent = keepAliveAgent();
 after(() => {
   agent.destroy();
   return site.stop();

@@ -8,6 +8,11 @@ export const BROWSER =
   'Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) ' +
   'Chrome/131.0.0.0 Safari/537.36';
 
+/** Drops an idle connection before a server does: one that closes as it is reused fails a request. */
+export function keepAliveAgent() {
+  return new http.Agent({ keepAlive: true, timeout: 2000 });
+}
+
 function encodeBody({ json, form, body }) {
   if (json !== undefined) return { type: 'application/json', bytes: JSON.stringify(json) };
   if (form === undefined) return { bytes: body };

@@ -1,6 +1,6 @@
 // The test harness. tests/README.md describes it.
 export { onExit, temporaryDirectory } from './cleanup.js';
-export { BROWSER, request } from './http.js';
+export { BROWSER, keepAliveAgent, request } from './http.js';
 export { BUILD, ROOT, sharedFile } from './paths.js';
 export { Database, newDatabase, sharedPostgres, startPostgres } from './postgres.js';
 export { Daemon, freePort, isListening, run, UNPRIVILEGED } from './processes.js';

@@ -1,7 +1,5 @@
 // Visitors who keep coming while something is done to the servers.
-import { Agent } from 'node:http';
-
-import { request, sleep, waitUntil } from '../../support/index.js';
+import { keepAliveAgent, request, sleep, waitUntil } from '../../support/index.js';
 
 const LONGEST_MS = 120_000;
 
@@ -10,7 +8,7 @@ const LONGEST_MS = 120_000;
  * in `failures`, and the other calls are counted in `done`.
  */
 export function keepGoing(clients, task, { pause = 2 } = {}) {
-  const agent = new Agent({ keepAlive: true });
+  const agent = keepAliveAgent();
   const traffic = { done: 0, failures: [] };
   let endsAt = Date.now() + LONGEST_MS;
   let next = 0;

@@ -50,6 +50,8 @@ export async function startPgbouncer(postgres) {
 }
 
 class Varnish {
+  #logs = 0;
+
   constructor(port, vcl) {
     this.port = port;
     this.url = `http://127.0.0.1:${port}`;
@@ -71,7 +73,8 @@ class Varnish {
 
   /** Runs varnishncsa in our format, or else in its own. Gives a function that flushes the log. */
   async startLog({ isPlain = false } = {}) {
-    const path = `${this.dir}/${isPlain ? 'plain' : 'ours'}.log`;
+    // A new file each time, or an earlier log's marks would pass for this one's.
+    const path = `${this.dir}/access-${++this.#logs}.log`;
     const format = isPlain ? [] : ['-f', `${ROOT}/docs/examples/varnishncsa.format`];
     const args = ['-n', `${this.dir}/work`, '-w', path, ...format];
     const daemon = new Daemon('varnishncsa', args, { log: `${this.dir}/log` });

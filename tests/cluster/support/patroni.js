@@ -1,6 +1,6 @@
 // Three PostgreSQL servers under Patroni, from the example that we ship, and one etcd.
-import { execFileSync } from 'node:child_process';
-import { chownSync, readFileSync, writeFileSync } from 'node:fs';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { chownSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 
 import {
   Daemon,
@@ -73,10 +73,12 @@ class Member {
   kill() {
     this.forget();
     sendSignal(-this.daemon.pid, 'SIGKILL');
-    const postmaster = parseInt(readFileSync(`${this.dir}/terse/postmaster.pid`, 'latin1'));
+    const pidFile = `${this.dir}/terse/postmaster.pid`;
+    if (!existsSync(pidFile)) return; // Patroni may be restarting a standby.
+    const postmaster = parseInt(readFileSync(pidFile, 'latin1'));
     sendSignal(postmaster, 'SIGSTOP');
-    const children = execFileSync('pgrep', ['-P', String(postmaster)], { encoding: 'utf8' });
-    for (const pid of children.trim().split('\n')) sendSignal(Number(pid), 'SIGKILL');
+    const { stdout } = spawnSync('pgrep', ['-P', String(postmaster)], { encoding: 'utf8' });
+    for (const pid of stdout.match(/\d+/g) ?? []) sendSignal(Number(pid), 'SIGKILL');
     sendSignal(postmaster, 'SIGKILL');
   }
 }

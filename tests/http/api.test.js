@@ -132,7 +132,7 @@ onEverySetup('links in the API', { create_limit: 0 }, (test) => {
     const key = await site.addKey('lister');
     const codes = [];
     for (const fields of [
-      { longUrl: 'https://example.com/apples', tags: ['fruit', 'red'] },
+      { longUrl: 'https://example.com/apples', tags: ['fruit', 'red-skinned'] },
       { longUrl: 'https://example.com/b', title: 'Ripe Bananas', tags: ['fruit'] },
       { longUrl: 'https://example.com/c', title: '100% cotton', tags: ["O'Neil\\s"] },
     ]) {
@@ -149,7 +149,7 @@ onEverySetup('links in the API', { create_limit: 0 }, (test) => {
       ['?q=APPLES', [codes[2]]],
       ['?q=ripe+bananas', [codes[1]]],
       ['?q=%25', [codes[0]]],
-      ['?q=RED', [codes[2]]],
+      ['?q=RED-SKIN', [codes[2]]],
       ['?q=%27', [codes[0]]],
       ['?q=o%27neil%5Cs', [codes[0]]],
       [`?q=${codes[1]}`, [codes[1]]],

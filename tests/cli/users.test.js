@@ -10,7 +10,8 @@ const ACCOUNTS = { root: { uid: 0, gid: 0 }, 'a third user': { uid: 1, gid: 1 } 
 const skip = process.getuid() !== 0 && 'needs root, to be other users';
 
 async function assertOnlyServersFiles(site) {
-  const args = [site.dir, '-path', `${site.stateDir}*`, '!', '-uid', String(site.account.uid)];
+  const strays = ['-path', `${site.stateDir}*`, '!', '-uid', String(site.account.uid)];
+  const args = [site.dir, '-ignore_readdir_race', ...strays];
   assert.equal((await run('find', args)).stdout, '');
 }
 

@@ -70,7 +70,7 @@ test('a full cache keeps to cache_size, and redirects stay right', async (contex
 });
 
 const DAMAGES = {
-  deleted: (path) => [path, `${path}-lock`].forEach((file) => fs.rmSync(file)),
+  deleted: (path) => [path, `${path}-lock`].forEach((file) => fs.rmSync(file, { force: true })),
   'cut in half': (path) => fs.truncateSync(path, Math.floor(fs.statSync(path).size / 8192) * 4096),
   'cut to nothing': (path) => fs.truncateSync(path, 0),
 };

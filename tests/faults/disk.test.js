@@ -17,6 +17,7 @@ import {
   outcomeOf,
   seededSite,
   spoolFiles,
+  waitForEmptySpool,
   waitForHealth,
   warmSite,
 } from './support.js';
@@ -48,7 +49,8 @@ test('a torn record in the spool costs none of the clicks around it', async (con
     await assertAllOpen(site);
   });
   await assertClicks(site, 200);
-  await waitUntil(() => bytesIn(spoolFiles(site)) === 0);
+  await waitForEmptySpool(site);
+  await waitUntil(() => /torn|damaged/.test(site.log()));
   assertLoggedOnce(site, /torn|damaged/);
 });
 

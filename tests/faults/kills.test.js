@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { sleep, waitUntil } from '../support/index.js';
+import { sleep } from '../support/index.js';
 import { countedClicks, seededCode, seededUrl } from '../support/seed.js';
 import { startRelayed } from './relay.js';
 import {
@@ -13,6 +13,7 @@ import {
   seededSite,
   spoolFiles,
   Traffic,
+  waitForEmptySpool,
   warmSite,
 } from './support.js';
 
@@ -47,7 +48,7 @@ for (const maxProcs of [1, 4]) {
     assert.deepEqual([outcomes.wrong, outcomes[404]], [undefined, undefined]);
 
     await site.terse(['cron']);
-    await waitUntil(() => bytesIn(spoolFiles(site)) === 0);
+    await waitForEmptySpool(site);
     const clicks = await clicksByCode(site);
     for (const { index, outcome } of visits.results) {
       const counted = clicks.get(seededCode(index + 1)) ?? 0;
@@ -78,7 +79,7 @@ for (const [moment, trap] of [
     assert.equal((await countedClicks(site)) > 0, moment === 'just after');
 
     await site.start();
-    await waitUntil(() => bytesIn(spoolFiles(site)) === 0);
+    await waitForEmptySpool(site);
     assert.equal(await countedClicks(site), 200);
   });
 }

@@ -142,6 +142,12 @@ export function bytesIn(paths) {
   );
 }
 
+/** A file that goes between the listing and its stat may only be renamed, so that tries again. */
+export function waitForEmptySpool(site) {
+  const isEmpty = (path) => statSync(path).size === 0;
+  return waitUntil(() => spoolFiles(site).every(isEmpty), { what: 'the spool to be shipped' });
+}
+
 /** Runs `work` while the site's own cluster is stopped. */
 export async function duringOutage({ database: { postgres } }, work) {
   await postgres.stop();

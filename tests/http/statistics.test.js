@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { after, test } from 'node:test';
 
-import { sharedFile, startSite } from '../support/index.js';
+import { sharedFile, startSite, waitUntil } from '../support/index.js';
 import {
   assertRedirect,
   assertStatus,
@@ -142,13 +142,14 @@ test(
     ]);
 
     await site.visit(stats.code, { headers: { 'X-Forwarded-For': addresses[0] } });
-    const files = readdirSync(site.stateDir, { recursive: true }).map(
-      (name) => `${site.stateDir}/${name}`,
+    // Shipping may take a file away meanwhile, and then all are read again.
+    const files = await waitUntil(() =>
+      readdirSync(site.stateDir, { recursive: true })
+        .map((name) => `${site.stateDir}/${name}`)
+        .filter((path) => statSync(path).isFile())
+        .map((path) => [path, readFileSync(path)]),
     );
-    for (const file of files.filter((path) =>
-      statSync(path, { throwIfNoEntry: false })?.isFile(),
-    )) {
-      const bytes = readFileSync(file);
+    for (const [file, bytes] of files) {
       assert.ok(
         !bytes.includes(addresses[0]) && !bytes.includes(Buffer.from([81, 2, 69, 142])),
         file,

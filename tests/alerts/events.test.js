@@ -5,13 +5,20 @@ import { after, test } from 'node:test';
 
 import { Webhook } from 'standardwebhooks';
 
-import { inParallel } from '../support/index.js';
+import { inParallel, sleep } from '../support/index.js';
 import { alertSite, httpReceiver, notify, subscriber } from './support.js';
 
 const site = await alertSite({ config: { keep_expired_days: 0 } });
 after(() => site.stop());
 
 const inDays = (days) => new Date(Date.now() + days * 864e5).toISOString();
+
+/** Waits out the start of a period, if one is so near that it could fall within a test. */
+async function clearOfBoundary(minutes, offsetMinutes = 0) {
+  const period = minutes * 60_000;
+  const left = period - ((Date.now() - offsetMinutes * 60_000) % period);
+  if (left < 30_000) await sleep(left + 100);
+}
 
 /** `news()` gives the events that have come since it was last called, each verified. */
 async function listener(fields, options) {
@@ -175,6 +182,7 @@ test('a revoked owner is told nothing more', async () => {
 
 test("a digest covers the subscriber's own day or week, once", async () => {
   const timeZone = 'Asia/Kathmandu';
+  await clearOfBoundary(15, 5); // Digests are due five minutes after a zone's midnight.
   const owner = await listener({ events: ['digest.daily', 'digest.weekly'], timeZone });
   const idle = await listener({ events: ['digest.daily'] });
   const links = [
@@ -182,8 +190,8 @@ test("a digest covers the subscriber's own day or week, once", async () => {
     await owner.create({ longUrl: 'https://example.com/', title: 'Top' }),
   ];
   const [ends] = await site.rows(`
-    SELECT extract(epoch FROM date_trunc('day', local) AT TIME ZONE '${timeZone}')::int / 900 AS day,
-           extract(epoch FROM date_trunc('week', local) AT TIME ZONE '${timeZone}')::int / 900 AS week,
+    SELECT extract(epoch FROM date_trunc('day', local) AT TIME ZONE '${timeZone}')::bigint / 900 AS day,
+           extract(epoch FROM date_trunc('week', local) AT TIME ZONE '${timeZone}')::bigint / 900 AS week,
            to_char(local - interval '1 day', 'YYYY-MM-DD') AS yesterday
       FROM (SELECT (now() - interval '5 minutes') AT TIME ZONE '${timeZone}' AS local) t`);
   const clicks = [
@@ -237,6 +245,7 @@ test('admins are told once that clicks are being lost', async (t) => {
     { admin: true },
   );
   const { code } = await admin.create();
+  await clearOfBoundary(60); // They are told once in each hour of the clock.
   for (let round = 0; round < 2; round++) {
     await inParallel(300, 8, () => full.visit(code));
     await full.terse(['cron']);

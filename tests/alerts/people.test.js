@@ -220,7 +220,7 @@ test('one message of a kind goes in 60 s, and the rest are folded into the next'
 });
 
 test("quiet hours, in the owner's zone, hold back all but the urgent", async () => {
-  const timeZone = 'Pacific/Chatham';
+  const timeZone = 'Asia/Kathmandu'; // Off the hour, and its clocks never change.
   const clock = (hours) =>
     new Date(Date.now() + hours * 36e5).toLocaleTimeString('en-GB', { timeZone }).slice(0, 5);
   // Either a range or its opposite spans midnight.

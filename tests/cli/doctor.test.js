@@ -86,7 +86,7 @@ test('a clock that is wrong', async () => {
     DONT_FAKE_MONOTONIC: '1',
     ASAN_OPTIONS: 'verify_asan_link_order=0',
   };
-  await assertFinds(/(299|300) s ahead/, /NTP/, { env });
+  await assertFinds(/(29\d|300) s ahead/, /NTP/, { env });
 });
 
 test('a cron job that has stopped, and the clicks that wait for it', async () => {

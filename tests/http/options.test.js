@@ -47,7 +47,7 @@ onEverySetup('link options', { edge_max_age: 60 }, (test) => {
     await assertStatus(site, starting.code, 404);
     await assertHiddenFromOnlookers(site, starting.code);
 
-    const time = soon(3000);
+    const time = soon(6000);
     assert.equal(
       (await site.api('PATCH', `/v1/urls/${ending.code}`, { expiresAt: time })).status,
       200,

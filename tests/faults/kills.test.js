@@ -1,4 +1,5 @@
 // Processes end at any point: by kill -9, or cleanly on SIGTERM.
+// Runs alone: it holds a stop to 3 s.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 

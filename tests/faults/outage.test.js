@@ -1,4 +1,5 @@
 // PostgreSQL stops, or freezes, while visitors keep coming.
+// Runs alone: it holds replies to 100 ms and 3 s.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 

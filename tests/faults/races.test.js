@@ -1,4 +1,5 @@
 // Cache misses that race with changes and with each other, and scans that cause many.
+// Runs alone: it takes both cores, and holds replies back close to their deadline.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 

@@ -8,10 +8,11 @@ SHELL_FILES = $(shell grep -rlE '^.!.*(/| )(ba)?sh$$' scripts .ci)
 NODE_BIN := tests/node_modules/.bin
 PRETTIER := $(NODE_BIN)/prettier --config tests/.prettierrc --log-level warn
 
-.PHONY: lint format lint-packages lint-format lint-types lint-shell lint-js lint-lua lint-tidy
+.PHONY: lint format lint-packages lint-format lint-types lint-shell lint-js lint-css lint-sql \
+	lint-lua lint-tidy
 lint: lint-packages
 	@$(MAKE) $(SUBMAKE_FLAGS) --keep-going --output-sync \
-		lint-format lint-types lint-shell lint-js lint-lua lint-tidy
+		lint-format lint-types lint-shell lint-js lint-css lint-sql lint-lua lint-tidy
 
 format: lint-packages
 	@clang-format -i $(C_FILES) $(C_HEADERS)
@@ -33,6 +34,12 @@ lint-shell:
 
 lint-js:
 	@$(NODE_BIN)/eslint -c tests/eslint.config.js --max-warnings 0 $(JS_FILES)
+
+lint-css:
+	@$(NODE_BIN)/stylelint --config tests/stylelint.config.js $(call project_files,www,*.css)
+
+lint-sql:
+	@$(NODE_BIN)/squawk --config tests/squawk.toml --reporter gcc $(call project_files,sql,*.sql)
 
 # wrk gives and takes these globals. Real User-Agents are long.
 lint-lua:

@@ -6,5 +6,6 @@ CREATE TABLE yourls_tokens (
 );
 
 -- Finds an owner's link to a URL. A URL can be longer than an index entry, hence its hash.
+-- squawk-ignore require-concurrent-index-creation
 CREATE INDEX links_by_destination ON links (hashtext(long_url), owner_id)
     WHERE long_url IS NOT NULL;

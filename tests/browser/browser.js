@@ -3,9 +3,11 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 
+import { HtmlValidate } from 'html-validate';
 import { chromium } from 'playwright-core';
 
 const AXE = fs.readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
+const VALIDATOR = new HtmlValidate({ extends: ['html-validate:standard'] });
 
 export const DESKTOP = { width: 1200, height: 800 };
 export const PHONE = { width: 360, height: 740 };
@@ -29,6 +31,7 @@ export function launchBrowser() {
 export class Tab {
   problems = [];
   #documents = new Set();
+  #response;
 
   /** The options are those of Playwright's newContext(). */
   static async open(browser, site, options = {}) {
@@ -42,7 +45,7 @@ export class Tab {
       if (request.isNavigationRequest()) this.#documents.add(request.url());
     });
     page.on('response', (response) => {
-      if (response.request().isNavigationRequest()) this.status = response.status();
+      if (response.request().isNavigationRequest()) this.#response = response;
     });
     page.on('pageerror', (error) => this.problems.push(error.message));
     page.on('dialog', (dialog) => {
@@ -56,6 +59,10 @@ export class Tab {
         this.#documents.has(message.location().url);
       if (message.type() === 'error' && !isStatus) this.problems.push(message.text());
     });
+  }
+
+  get status() {
+    return this.#response.status();
   }
 
   go(path) {
@@ -96,10 +103,11 @@ export class Tab {
     await this.press('Sign in');
   }
 
-  /** The page is this one, has logged no error, fits a phone, and is accessible. */
+  /** The page is this one, is valid HTML, has logged no error, fits a phone, and is accessible. */
   async check(heading, status = 200) {
     assert.equal(await this.text('h1'), heading);
     assert.equal(this.status, status);
+    await this.#validate();
     await this.page.setViewportSize(PHONE);
     const width = await this.page.evaluate(() => document.documentElement.scrollWidth);
     assert.equal(width, PHONE.width, `"${heading}" is wider than a phone`);
@@ -110,6 +118,14 @@ export class Tab {
       await this.#audit('light');
     }
     assert.deepEqual(this.problems, []);
+  }
+
+  /** The page as it was sent, since the browser's own copy has been repaired. */
+  async #validate() {
+    const { results } = await VALIDATOR.validateString(await this.#response.text());
+    for (const { ruleId, selector, message } of results.flatMap(({ messages }) => messages)) {
+      this.problems.push(`${ruleId}: ${selector}: ${message}`);
+    }
   }
 
   async #audit(colorScheme, options) {

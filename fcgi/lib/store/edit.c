@@ -78,6 +78,18 @@ static const struct err *update(struct session *session, const struct owner *own
     return record(session, CHANGE_EDITED, link);
 }
 
+/* A hash is costly, so none is made for a change that will be refused. */
+static const struct err *hash_new_password(struct session *session, const struct owner *owner,
+                                           const char *code, const struct draft *draft,
+                                           const char **hash)
+{
+    struct link trial;
+
+    TRY(links_owned(session, owner, code, &trial));
+    TRY(draft_apply(session->arena, session->config, session->now, draft, &trial));
+    return password_hash(session, draft->password, hash);
+}
+
 const struct err *edit_link(struct session *session, const struct owner *owner, const char *code,
                             const struct draft *draft, struct link *out)
 {
@@ -85,7 +97,7 @@ const struct err *edit_link(struct session *session, const struct owner *owner, 
 
     /* Before the lock, which the visitors of a link with a click limit wait for. */
     if (!text_is_empty(draft->password))
-        TRY(password_hash(session, draft->password, &new_hash));
+        TRY(hash_new_password(session, owner, code, draft, &new_hash));
     TRY(stats_bring_in(session));
     TRY(db_begin(session));
     return finish(session, update(session, owner, code, draft, new_hash, out));

@@ -23,7 +23,7 @@ const RULES = {
   user: [({ href }) => /^https?:\/\/[^/]*@/.test(href), /user name/],
   control: [({ input }) => /\p{Cc}/u.test(input.replace(/^[\0- ]+|[\0- ]+$/g, '')), /control/],
   nul: [({ input }) => input.includes('\0'), /NUL/],
-  // Our one known gap: libidn2 has no mode for a symbol and ß or ς in the same label.
+  // libidn2 has no mode for a symbol and ß or ς in one label; the nearest gives another host.
   idnGap: [
     ({ href }) => /(?=[^.]*☃)[^.]*[ßς]/.test(domainToUnicode(new URL(href).hostname)),
     /xn--/,

@@ -35,6 +35,7 @@ TEST(hosts_as_a_browser_sees_them)
         { "a%2fb", NULL },
         { "a／b.example", NULL },
         { "a＠b.example", NULL },
+        { "☃ℵ.example", NULL },
         { "a%00.example", NULL },
         { "%ff.example", NULL },
         { "1.2.3.256", NULL },

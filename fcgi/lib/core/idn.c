@@ -30,7 +30,7 @@ static bool is_encoded(const char *label)
 }
 
 /* Transitional processing turns four characters into others, and so into another host, and it does
- * not check the rules for right-to-left text. */
+ * not check the rules for right-to-left text, which the symbols from U+2135 on become. */
 static bool is_safe_in_transition(const char *label)
 {
     ucs4_t c;
@@ -41,7 +41,7 @@ static bool is_safe_in_transition(const char *label)
         if (direction == UC_BIDI_R || direction == UC_BIDI_AL || direction == UC_BIDI_AN)
             return false;
     }
-    return !u8_strpbrk(UTF8(label), UTF8("\u00df\u03c2\u200c\u200d"));
+    return !u8_strpbrk(UTF8(label), UTF8("\u00df\u03c2\u200c\u200d\u2135\u2136\u2137\u2138"));
 }
 
 static int convert(struct arena *arena, const char *label, char **ascii)

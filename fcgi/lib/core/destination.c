@@ -147,6 +147,14 @@ static void add_escaped(struct buf *out, const char *text, const char *also)
     }
 }
 
+const char *destination_escape(struct arena *arena, const char *text)
+{
+    struct buf out = { .arena = arena };
+
+    add_escaped(&out, text, "");
+    return buf_text(&out);
+}
+
 /* Keeps the spelling, but for what other clients would read differently from a browser: missing
  * slashes, backslashes in the path, and a host that had to be decoded. */
 static char *join(struct arena *arena, const struct url *url, const char *host)

@@ -26,6 +26,9 @@ bool destination_is_short_link(struct arena *arena, const struct destination *de
 /* Whether the host is a loopback or private address, or a name for one such as localhost. */
 bool destination_is_private(const struct destination *destination);
 
+/* A piece of a path or query, as a location would hold it. */
+const char *destination_escape(struct arena *arena, const char *text);
+
 /* Adds a raw query string to the location's own, before its fragment. Nothing is re-encoded, but
  * bytes that a header cannot carry are escaped. Past DESTINATION_MAX the query is left off. */
 const char *destination_add_query(struct arena *arena, const char *location, const char *query);

@@ -3,10 +3,11 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "core/destination.h"
 #include "store/stats.h"
 
 enum {
-    SEARCH_MAX = 200
+    SEARCH_MAX = 1000
 };
 
 struct link link_from_row(const struct rows *row)
@@ -141,6 +142,43 @@ static const char *like_pattern(struct arena *arena, const char *search)
     return buf_text(&pattern);
 }
 
+/* People paste the whole short link, with its scheme or as the pages show it. */
+static const char *without_base_url(struct arena *arena, const char *base_url, const char *search)
+{
+    const char *prefix = arena_printf(arena, "%s/", base_url);
+    size_t length;
+
+    if (!text_starts_with(search, prefix))
+        prefix = strstr(prefix, "//") + 2;
+    if (!text_starts_with(search, prefix))
+        return search;
+    search += strlen(prefix);
+
+    const char *code = text_percent_decode(arena, search, strlen(search), &length);
+    return text_is_utf8(code, length) ? code : search;
+}
+
+/* A destination is kept in ASCII, so what is not is also looked for in that spelling. */
+struct patterns {
+    const char *typed, *as_path, *as_url;
+};
+
+static struct patterns search_patterns(struct arena *arena, const char *search)
+{
+    struct patterns patterns = { .typed = *search ? like_pattern(arena, search) : NULL };
+    const char *escaped = destination_escape(arena, search);
+    const char *scheme = strstr(search, "://") ? "" : "https://";
+    const char *url = arena_printf(arena, "%s%s", scheme, search);
+    struct destination destination;
+
+    if (text_equals(escaped, search))
+        return patterns;
+    patterns.as_path = like_pattern(arena, escaped);
+    if (!destination_parse(arena, url, strlen(url), &destination))
+        patterns.as_url = like_pattern(arena, destination.location + strlen(scheme));
+    return patterns;
+}
+
 const struct err *links_list(struct session *session, const struct link_filter *filter,
                              struct links *out, const char **next)
 {
@@ -151,21 +189,20 @@ const struct err *links_list(struct session *session, const struct link_filter *
 
     if (text_characters(search) > SEARCH_MAX)
         return err_new(arena, ERR_INVALID, "A search can be at most %d characters.", SEARCH_MAX);
-    /* People paste the whole short link. */
-    if (text_starts_with(search, arena_printf(arena, "%s/", session->config->base_url)))
-        search += strlen(session->config->base_url) + 1;
     if (!text_is_empty(filter->cursor)) {
         moment created_at = 0;
 
         TRY(read_cursor(arena, filter->cursor, &created_at, &before_id));
         before = created_at ? param_time(arena, created_at) : "epoch";
     }
+
+    struct patterns patterns =
+        search_patterns(arena, without_base_url(arena, session->config->base_url, search));
     TRY(links_query(session, &Q_LINKS_LIST,
                     PARAMS(param_int_or_null(arena, filter->owner_id), before,
-                           param_int(arena, before_id),
-                           *search ? like_pattern(arena, search) : NULL,
+                           param_int(arena, before_id), patterns.typed,
                            text_is_empty(filter->tag) ? NULL : filter->tag,
-                           param_int(arena, filter->limit + 1)),
+                           param_int(arena, filter->limit + 1), patterns.as_path, patterns.as_url),
                     out));
     *next = NULL;
     if (out->count > (size_t)filter->limit) {

@@ -58,19 +58,13 @@ static char *without_comment(char *line)
     return line;
 }
 
-/* A bare word is more likely a heading than a wish to block all of .link or .name. */
 static const char *read_domain(struct domain_list *list, const char *field)
 {
     const char *domain;
-    const struct err *err = host_parse_domain(list->arena, field, &domain);
+    const struct err *err = host_parse_listed(list->arena, field, &domain);
 
     if (err) {
         skip(list, err->message);
-        return NULL;
-    }
-    if (!strpbrk(domain, ".:") && *field != '.' && *field != '*') {
-        skip(list, arena_printf(list->arena, "\"%s\" is a bare word. Write *.%s for all of .%s",
-                                domain, domain, domain));
         return NULL;
     }
     return domain;

@@ -54,11 +54,23 @@ const struct err *page_blocklist(struct call *call)
 
 static const struct err *read_domains(struct call *call, const struct form *form, struct texts *out)
 {
-    *out = text_split(call->arena, page_field(call, form, "domain"), " ,\t\r\n");
+    struct texts words = text_split(call->arena, page_field(call, form, "domain"), " \t\r\n");
+
+    *out = (struct texts){ 0 };
+    for (size_t i = 0; i < words.count; i++) {
+        /* A comma in a URL separates nothing. */
+        struct texts items =
+            text_split(call->arena, words.items[i], strchr(words.items[i], '/') ? "" : ",");
+
+        for (size_t j = 0; j < items.count; j++) {
+            const char *domain;
+
+            TRY(host_parse_listed(call->arena, items.items[j], &domain));
+            texts_add(call->arena, out, domain);
+        }
+    }
     if (!out->count)
         return err_new(call->arena, ERR_INVALID, "Give a domain, such as spam.example.");
-    for (size_t i = 0; i < out->count; i++)
-        TRY(host_parse_domain(call->arena, out->items[i], &out->items[i]));
     return NULL;
 }
 
@@ -86,11 +98,14 @@ const struct err *page_unblock(struct call *call)
 {
     struct form form;
     const char *domain;
-    int64_t restored;
 
     TRY(page_input(call, &form));
     TRY(host_parse_domain(call->arena, page_field(call, &form, "domain"), &domain));
     call->session.deadline = clock_ticks() + PAGE_LONG_JOB;
-    TRY(blocks_remove(&call->session, domain, &restored));
+
+    const struct err *err = blocks_remove(&call->session, domain, NULL);
+    /* The second of a double click finds it gone, which is what was asked for. */
+    if (err && !err_is(err, ERR_NOT_FOUND))
+        return err;
     return page_redirect(call, "/-/blocklist?done=unblocked");
 }

@@ -198,3 +198,12 @@ const struct err *host_parse_domain(struct arena *arena, const char *input, cons
         return err_new(arena, ERR_INVALID, "This is not a domain such as example.com.");
     return err_new(arena, ERR_INVALID, "\"%s\" is not a domain such as example.com.", input);
 }
+
+const struct err *host_parse_listed(struct arena *arena, const char *input, const char **domain)
+{
+    TRY(host_parse_domain(arena, input, domain));
+    if (strpbrk(*domain, ".:") || *input == '.' || *input == '*')
+        return NULL;
+    return err_new(arena, ERR_INVALID, "\"%s\" is a bare word. Write *.%s for all of .%s.", *domain,
+                   *domain, *domain);
+}

@@ -12,6 +12,10 @@ const struct err *host_parse(struct arena *arena, const char *input, size_t leng
  * at most 253 bytes. */
 const struct err *host_parse_domain(struct arena *arena, const char *input, const char **domain);
 
+/* The same for an item of a list, where a bare word is more likely a heading or a slip than a wish
+ * to block all of .link. That takes "*.link". */
+const struct err *host_parse_listed(struct arena *arena, const char *input, const char **domain);
+
 /* The length of the host in "host" or "host:port". */
 size_t host_span(const char *authority);
 

@@ -8,6 +8,7 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
+#include "base/config.h"
 #include "base/text.h"
 
 static const char *resolved(struct arena *arena, const char *path)
@@ -24,6 +25,9 @@ const char *plan_absolute(struct arena *arena, const char *path)
     struct texts kept = { 0 };
 
     arena_defer(arena, free, here);
+    /* A shell leaves the tilde in --web-folder=~/public_html as it is. */
+    if (text_starts_with(path, "~/"))
+        path = arena_printf(arena, "%s%s", config_home(arena), path + 1);
     if (*path != '/' && here)
         path = arena_printf(arena, "%s/%s", here, path);
 

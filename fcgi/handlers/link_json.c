@@ -165,7 +165,14 @@ const struct err *draft_from_form(struct arena *arena, const struct form *form, 
             out->tags = tags;
             continue;
         }
-        TRY(find_field(arena, posted->name, &field));
+
+        const struct err *unknown = find_field(arena, posted->name, &field);
+        if (unknown && out->long_url && strchr(out->long_url, '?'))
+            return err_new(
+                arena, ERR_INVALID,
+                "%s If it is part of longUrl, encode that, as curl's --data-urlencode does.",
+                unknown->message);
+        TRY(unknown);
         *member(out, field) = posted->value;
     }
     return NULL;

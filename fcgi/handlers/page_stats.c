@@ -101,7 +101,7 @@ static const struct err *view_statistics(struct call *call, const struct form *f
 
     *status = err ? err_table[err->kind].status : 200;
     if (err && err->kind == ERR_INVALID) {
-        json_set_text(data, "range_error", err->message);
+        json_set_text(data, "range_error", page_message(call->arena, err));
         page_view_typed(form, data);
         err = take_survey(call, &(struct form){ 0 }, &survey);
     }

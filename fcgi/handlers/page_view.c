@@ -116,9 +116,11 @@ void page_view_typed(const struct form *form, json_object *data)
                                json_object_new_string(form->fields[i].value));
 }
 
-/* Beside its field, a message has no need of the field's name in the API. */
-static const char *without_api_name(struct arena *arena, const struct err *err)
+const char *page_message(struct arena *arena, const struct err *err)
 {
+    if (!err->field)
+        return err->message;
+
     const char *name = arena_printf(arena, " (%s)", err->field);
     const char *at = strstr(err->message, name);
 
@@ -129,12 +131,8 @@ static const char *without_api_name(struct arena *arena, const struct err *err)
 
 void page_view_refusal(struct call *call, const struct err *err, json_object *data)
 {
-    json_object *errors = json_set_object(data, "errors");
-
-    if (err->field)
-        json_set_text(errors, err->field, without_api_name(call->arena, err));
-    else
-        json_set_text(errors, "form", err->message);
+    json_set_text(json_set_object(data, "errors"), err->field ? err->field : "form",
+                  page_message(call->arena, err));
     reply_retry_after(&call->reply, err);
 }
 

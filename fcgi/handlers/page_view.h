@@ -34,3 +34,6 @@ const struct err *page_refuse(struct call *call, const char *name, json_object *
 /* The parts of that, for a page that needs only one. */
 void page_view_typed(const struct form *form, json_object *data);
 void page_view_refusal(struct call *call, const struct err *err, json_object *data);
+
+/* The error's message without its field's name in the API, which a page has no need of. */
+const char *page_message(struct arena *arena, const struct err *err);

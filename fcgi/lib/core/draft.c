@@ -81,6 +81,14 @@ static const struct err *set_alias(struct arena *arena, const char *alias, struc
     return code_from_alias(arena, alias, &link->code);
 }
 
+/* `curl -d` sends a plus sign as it is, which a form reads as a space. */
+static bool lost_its_plus(const char *time)
+{
+    const char *clock = strchr(time, 'T');
+
+    return clock && strchr(clock, ' ');
+}
+
 /* A bare date means `time_of_day` on it. */
 static const struct err *read_time(struct arena *arena, const char *name, const char *text,
                                    moment time_of_day, moment *when)
@@ -100,8 +108,8 @@ static const struct err *read_time(struct arena *arena, const char *name, const 
     default:
         return err_new(arena, ERR_INVALID,
                        "%s must be a time such as 2035-03-01T12:00:00Z, or a date such as "
-                       "2035-03-01.",
-                       name);
+                       "2035-03-01.%s",
+                       name, lost_its_plus(text) ? " In a form, write the offset's + as %2B." : "");
     }
     if (*when <= 0)
         return err_new(arena, ERR_INVALID, "%s is too far in the past.", name);
@@ -113,7 +121,7 @@ static const struct err *set_expiry(struct arena *arena, moment now, const char 
 {
     moment when;
 
-    TRY(read_time(arena, "expiresAt", text, DAY - SECOND, &when));
+    TRY(read_time(arena, "The expiry (expiresAt)", text, DAY - SECOND, &when));
     if (when && when <= now && when != link->expires_at)
         return err_new(arena, ERR_INVALID, "The expiry (expiresAt) is in the past.");
     link->expires_at = when;
@@ -162,8 +170,9 @@ const struct err *draft_apply(struct arena *arena, const struct config *config, 
     if (draft->tags)
         TRY(err_in_field(arena, "tags", draft_set_tags(arena, *draft->tags, link)));
     if (draft->starts_at)
-        TRY(err_in_field(arena, "startsAt",
-                         read_time(arena, "startsAt", draft->starts_at, 0, &link->starts_at)));
+        TRY(err_in_field(
+            arena, "startsAt",
+            read_time(arena, "The start (startsAt)", draft->starts_at, 0, &link->starts_at)));
     if (draft->expires_at)
         TRY(err_in_field(arena, "expiresAt", set_expiry(arena, now, draft->expires_at, link)));
     if (draft->max_clicks)

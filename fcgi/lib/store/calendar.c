@@ -5,8 +5,8 @@
 #include "store/db.h"
 #include "store/zones.h"
 
-static const struct err *read_date(struct arena *arena, const char *name, const char *text,
-                                   const char **param)
+static const struct err *read_date(struct arena *arena, const char *which, const char *name,
+                                   const char *text, const char **param)
 {
     moment when;
 
@@ -14,9 +14,11 @@ static const struct err *read_date(struct arena *arena, const char *name, const 
     if (text_is_empty(text))
         return NULL;
     if (timestamp_parse(text, &when) != TIMESTAMP_DATE || when < 0)
-        return err_in_field(arena, name,
-                            err_new(arena, ERR_INVALID,
-                                    "`%s` must be a date such as 2027-01-31, from 1970 on.", name));
+        return err_in_field(
+            arena, name,
+            err_new(arena, ERR_INVALID,
+                    "The %s day (%s) must be a date such as 2027-01-31, from 1970 on.", which,
+                    name));
     *param = param_int(arena, when / DAY);
     return NULL;
 }
@@ -30,18 +32,23 @@ const struct err *calendar_read(struct session *session, const struct stats_rang
     const char *to;
     struct rows *rows;
 
-    TRY(read_date(arena, "from", range->from, &from));
-    TRY(read_date(arena, "to", range->to, &to));
+    TRY(read_date(arena, "first", "from", range->from, &from));
+    TRY(read_date(arena, "last", "to", range->to, &to));
     TRY(zones_check(session, zone));
     TRY(db_query(session, &Q_STATS_CALENDAR,
                  PARAMS(from, to, zone, param_int(arena, STATS_DEFAULT_DAYS),
                         param_int(arena, STATS_MAX_DAYS + 1)),
                  &rows));
     if (rows_count(rows) < 2)
-        return err_new(arena, ERR_INVALID, "`from` must not come after `to`.");
+        return err_in_field(
+            arena, "from",
+            err_new(arena, ERR_INVALID, "The first day (from) must not come after the last."));
     if (rows_count(rows) > STATS_MAX_DAYS + 1)
-        return err_new(arena, ERR_INVALID, "`from` and `to` can span at most %d days.",
-                       STATS_MAX_DAYS);
+        return err_in_field(
+            arena, "from",
+            err_new(arena, ERR_INVALID,
+                    "The first day (from) is too early: a range can span at most %d days.",
+                    STATS_MAX_DAYS));
 
     out->count = rows_count(rows) - 1;
     out->begins = ARENA_NEW(arena, int64_t, out->count + 1);

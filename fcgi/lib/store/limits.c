@@ -16,9 +16,11 @@ const struct err *limits_take(struct session *session, const struct limit *limit
 
     TRY(install_hash(session, arena_printf(arena, "%s\n%s", limit->what, subject), &key));
     do {
-        TRY(db_query_row(
-            session, &Q_LIMITS_TAKE,
-            PARAMS(key, param_int(arena, limit->most), param_int(arena, limit->seconds)), &row));
+        TRY(db_query_row(session, &Q_LIMITS_TAKE,
+                         PARAMS(key, param_int(arena, limit->most),
+                                param_int(arena, limit->seconds),
+                                param_bool(session->transaction_depth == 0)),
+                         &row));
         if (!row_is_null(row, "wait")) {
             int wait = (int)row_int(row, "wait");
             struct err *err = err_new(arena, ERR_LIMITED,

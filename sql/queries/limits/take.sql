@@ -1,4 +1,6 @@
 -- Hot. $1: the key. $2: the most turns. $3: the window in seconds.
+-- $4: whether this is a transaction of its own. A turn is then not worth a flush to disk, for which
+-- every rival would have to wait.
 -- Gives the new turn's number, or the seconds to wait, or neither if a rival came first.
 WITH next AS (
     SELECT coalesce(max(number), 0) + 1 AS number FROM limit_turns WHERE key = $1
@@ -14,4 +16,5 @@ WITH next AS (
     RETURNING number
 )
 SELECT (SELECT number FROM taken) AS number,
-       (SELECT ceil(extract(epoch FROM ends_at - statement_timestamp()))::bigint FROM blocker) AS wait;
+       (SELECT ceil(extract(epoch FROM ends_at - statement_timestamp()))::bigint FROM blocker) AS wait,
+       CASE WHEN $4::boolean THEN set_config('synchronous_commit', 'off', true) END;

@@ -213,7 +213,7 @@ static const struct err *openapi_show(struct call *call)
 }
 
 const struct route api_routes[] = {
-    { HTTP_POST, "/v1/urls", ACCESS_OPTIONAL, FORMAT_JSON, link_create, 0 },
+    { HTTP_POST, "/v1/urls", ACCESS_OPTIONAL, FORMAT_JSON, link_create, ROUTE_SHARED },
     { HTTP_GET, "/v1/urls", ACCESS_OWNER, FORMAT_JSON, link_list, 0 },
     { HTTP_GET, "/v1/urls/*/stats", ACCESS_OWNER, FORMAT_JSON, link_stats, 0 },
     { HTTP_GET, "/v1/urls/*/qr.svg", ACCESS_ANYONE, FORMAT_JSON, link_qr, 0 },

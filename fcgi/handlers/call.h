@@ -13,7 +13,6 @@ struct call {
     struct reply reply;
     struct session session; /* its deadline is 2.5 s from arrival; a long job moves it */
 
-    int64_t arrived_at; /* in microticks */
     const struct route *route;
     size_t route_number;       /* among all the tables' rows, from 1; 0 if none matched */
     const struct err *refusal; /* why no handler will run, such as a 404 */
@@ -41,6 +40,7 @@ enum route_flag {
     ROUTE_QUICK = 1,
     ROUTE_LARGE_BODY = 2, /* up to BODY_LARGE_MAX, read only once access is granted */
     ROUTE_SLOW = 4,       /* waits in a queue of its own, so that it holds up no other route */
+    ROUTE_SHARED = 8,     /* its new link may share an INSERT; the handler is then run again */
 };
 
 enum {

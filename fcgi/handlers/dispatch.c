@@ -29,7 +29,7 @@ static bool strip_base_path(struct request *request, const char *base_path)
 void dispatch_begin(struct call *call, struct arena *arena, struct store *store,
                     struct channel *channel, char *const *variables)
 {
-    *call = (struct call){ .arena = arena, .arrived_at = clock_microticks() };
+    *call = (struct call){ .arena = arena };
     request_init(&call->request, arena, channel, variables);
     reply_init(&call->reply, &call->request);
     if (!store) {
@@ -37,9 +37,11 @@ void dispatch_begin(struct call *call, struct arena *arena, struct store *store,
         return;
     }
 
+    int64_t arrived_at = clock_microticks();
+
     call->config = store->config;
-    call->session = session_open(store, arena, call->arrived_at / 1000 + PATIENCE);
-    call->session.arrived_at = call->arrived_at;
+    call->session = session_open(store, arena, arrived_at / 1000 + PATIENCE);
+    call->session.arrived_at = arrived_at;
     if (strip_base_path(&call->request, call->config->base_path))
         call->refusal = routes_match(call, &call->allow);
     else
@@ -70,7 +72,7 @@ static const struct err *check_access(struct call *call)
 {
     enum access access = call->route->access;
 
-    if (access == ACCESS_ANYONE)
+    if (access == ACCESS_ANYONE || call->owner) /* let in by an earlier run */
         return NULL;
     TRY(authenticate(call));
     if (access != ACCESS_OPTIONAL && !call->owner)
@@ -88,7 +90,7 @@ static const struct err *read_body(struct call *call)
 {
     int64_t began = clock_ticks();
 
-    if (!request_has_body(&call->request))
+    if (call->request.body_length > 0 || !request_has_body(&call->request))
         return NULL;
     session_close(&call->session);
     TRY(request_read_body(&call->request,

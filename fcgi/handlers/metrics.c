@@ -52,7 +52,7 @@ void metrics_adopt(struct board *board)
 void metrics_count(const struct call *call)
 {
     struct board *board = call->session.store->board;
-    int64_t latency = clock_microticks() - call->arrived_at;
+    int64_t latency = clock_microticks() - call->session.arrived_at;
     size_t route = call->route_number < BOARD_ROUTES ? call->route_number : 0;
     size_t bucket = 0;
 

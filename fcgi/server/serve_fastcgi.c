@@ -1,4 +1,4 @@
-/* One thread accepts, and answers all that needs no database. The rest goes down one of three
+/* One thread accepts, and answers all that needs no database. The rest goes down one of four
  * lanes, so that slow work cannot hold up redirects, nor one kind of it another. */
 #include "server/serve.h"
 
@@ -14,6 +14,7 @@
 #include "server/app.h"
 #include "server/keeper.h"
 #include "server/lane.h"
+#include "store/create.h"
 #include "store/lookup.h"
 
 enum {
@@ -30,6 +31,7 @@ struct exchange {
 };
 
 static void serve_misses(void **exchanges, size_t count);
+static void serve_inserts(void **exchanges, size_t count);
 static void serve_waiting(void **exchanges, size_t count);
 
 static struct app app;
@@ -37,6 +39,9 @@ static struct keeper keeper;
 static struct fastcgi_listener listener;
 static struct lane misses = {
     .capacity = 1024, .most_threads = 1, .batch = LANE_BATCH_MAX, .serve = serve_misses
+};
+static struct lane inserts = {
+    .capacity = 1024, .most_threads = 1, .batch = LANE_BATCH_MAX, .serve = serve_inserts
 };
 static struct lane general = { .capacity = 512, .batch = 1, .serve = serve_waiting };
 static struct lane slow = { .capacity = 64, .most_threads = 1, .batch = 1, .serve = serve_waiting };
@@ -74,18 +79,62 @@ static void try_at_once(struct exchange *exchange)
         send_down(session->wanted_fold && !has_missed ? &misses : &general, exchange);
 }
 
-static void serve_waiting(void **exchanges, size_t count)
+static const struct err *run_waiting(struct call *call)
 {
     static const struct err late = { ERR_UNAVAILABLE, "a request waited too long", NULL, 0 };
 
+    call->session.may_wait = true;
+    return clock_ticks() < call->session.deadline ? dispatch_run(call) : &late;
+}
+
+static void insert_alone(struct exchange *exchange)
+{
+    exchange->call.session.shares_inserts = false;
+    exchange->call.session.wanted_link = NULL;
+    if (!lane_offer(&general, exchange))
+        finish(exchange, run_waiting(&exchange->call));
+}
+
+static void serve_waiting(void **exchanges, size_t count)
+{
     for (size_t i = 0; i < count; i++) {
         struct exchange *exchange = exchanges[i];
-        struct session *session = &exchange->call.session;
 
         fastcgi_set_timeouts(&exchange->wire);
-        session->may_wait = true;
-        finish(exchange, clock_ticks() < session->deadline ? dispatch_run(&exchange->call) : &late);
+        const struct err *err = run_waiting(&exchange->call);
+        session_close(&exchange->call.session);
+        if (!err_is(err, ERR_DEFERRED))
+            finish(exchange, err);
+        else if (!lane_offer(&inserts, exchange))
+            insert_alone(exchange);
     }
+}
+
+/* All the links that came during the last INSERT share the next one, and its flush to disk. */
+static void serve_inserts(void **exchanges, size_t count)
+{
+    struct arena arena = { 0 };
+    struct exchange *first = exchanges[0];
+    struct session session = session_open(app.store, &arena, first->call.session.deadline);
+    struct links links = { ARENA_NEW(&arena, struct link, count), count };
+
+    for (size_t i = 0; i < count; i++)
+        links.items[i] = *((struct exchange *)exchanges[i])->call.session.wanted_link;
+
+    const struct err *err = create_together(&session, links);
+    session_close(&session);
+    for (size_t i = 0; i < count; i++) {
+        struct exchange *exchange = exchanges[i];
+
+        exchange->call.session.wanted_link = &links.items[i];
+        if (links.items[i].created_at)
+            finish(exchange, dispatch_run(&exchange->call));
+        else if (err_is(err, ERR_UNAVAILABLE)) /* it may have been made all the same */
+            finish(exchange, err);
+        else
+            insert_alone(exchange);
+    }
+    arena_free(&arena);
 }
 
 /* All the misses that came during the last query share the next one. */
@@ -131,6 +180,7 @@ static void load(char *const *variables)
     general.most_threads = workers > 1 ? (size_t)workers : 1;
     app.store->spares_silent_database = true;
     lane_open(&misses);
+    lane_open(&inserts);
     lane_open(&general);
     lane_open(&slow);
     app_freshen(&app, true);
@@ -151,11 +201,12 @@ static void serve(struct exchange *exchange)
     dispatch_begin(call, &exchange->arena, app.store, &exchange->wire.channel,
                    exchange->wire.library.envp);
     /* The whole process was stopped for a while, and its cache may have fallen behind. */
-    if (app.store && call->arrived_at / 1000 - keeper.kept_at > ASLEEP_AFTER) {
+    if (app.store && call->session.arrived_at / 1000 - keeper.kept_at > ASLEEP_AFTER) {
         app_freshen(&app, false);
         keeper.kept_at = clock_ticks();
     }
 
+    call->session.shares_inserts = call->route && call->route->flags & ROUTE_SHARED;
     /* A body may come slowly, and even a refused one must be read. */
     if (!app.store ||
         ((!call->route || call->route->flags & ROUTE_QUICK) && !request_has_body(&call->request)))
@@ -195,7 +246,8 @@ static _Noreturn void stop(void)
 
     /* Whatever is cut off is safe: clicks are in the spool, and a transaction rolls back. */
     if (app.store && !(lane_close(&misses, deadline) && lane_close(&general, deadline) &&
-                       lane_close(&slow, deadline) && keeper_stop(&keeper, deadline)))
+                       lane_close(&inserts, deadline) && lane_close(&slow, deadline) &&
+                       keeper_stop(&keeper, deadline)))
         _exit(EXIT_SUCCESS);
     app_exit(&app);
 }

@@ -62,6 +62,15 @@ static const struct err *take_turns(struct making *making, struct turns *turns)
     return take_turn(making, arena_printf(arena, "owner %" PRId64, making->owner.id), turns);
 }
 
+static void note_made(struct making *making, const struct link *link, bool has_kin)
+{
+    making->made.items[making->made.count++] = *link;
+    if (has_kin)
+        texts_add(making->session->arena, &making->joined_folds, link->fold);
+    else
+        making->alone.items[making->alone.count++] = *link;
+}
+
 static const struct err *insert(struct making *making, const struct draft *draft, struct link *link)
 {
     struct session *session = making->session;
@@ -75,11 +84,7 @@ static const struct err *insert(struct making *making, const struct draft *draft
     }
     link->owner_id = making->owner.id;
     TRY(insert_link(session, link, draft->alias, &has_kin));
-    making->made.items[making->made.count++] = *link;
-    if (has_kin)
-        texts_add(session->arena, &making->joined_folds, link->fold);
-    else
-        making->alone.items[making->alone.count++] = *link;
+    note_made(making, link, has_kin);
     return NULL;
 }
 
@@ -144,14 +149,62 @@ static const struct err *make(struct making *making, const struct draft *draft, 
     return stats_fill_clicks(session, (struct links){ &out->link, 1 });
 }
 
+/* Whether the link's row is all that there is to write and to check. */
+static bool is_plain(const struct making *making, const struct draft *draft)
+{
+    return making->creator->owner && !making->reuses && text_is_empty(draft->alias) &&
+           text_is_empty(making->creator->idempotency_key);
+}
+
+static bool may_share(const struct making *making, const struct draft *draft)
+{
+    return is_plain(making, draft) && !is_limited(making) && text_is_empty(draft->password);
+}
+
+static const struct err *prepare(const struct making *making, const struct draft *draft,
+                                 struct link *link)
+{
+    struct session *session = making->session;
+
+    *link = (struct link){ .owner_id = making->owner.id };
+    return draft_apply(session->arena, session->config, session->now, draft, link);
+}
+
+/* Tries the drafts in one statement. Those that it leaves out have no created_at. */
+static const struct err *make_run(struct making *making, const struct draft *drafts,
+                                  struct creation *out, size_t count)
+{
+    struct links run = { ARENA_NEW(making->session->arena, struct link, count), 0 };
+
+    for (size_t i = 0; i < count; i++) {
+        if (!out[i].refusal)
+            out[i].refusal = prepare(making, &drafts[i], &run.items[run.count]);
+        run.count += !out[i].refusal;
+    }
+    TRY(insert_together(making->session, run));
+    for (size_t i = 0; i < count; i++) {
+        if (!out[i].refusal)
+            out[i].link = *run.items++;
+        if (out[i].link.created_at)
+            note_made(making, &out[i].link, false);
+    }
+    return NULL;
+}
+
 static const struct err *make_all(struct making *making, const struct draft *drafts,
                                   struct creation *out, size_t count)
 {
     struct session *session = making->session;
     int64_t patience = session->deadline - clock_ticks();
 
-    for (size_t i = 0; i < count; i++) {
-        if (out[i].refusal)
+    for (size_t i = 0, run_end = 0; i < count; i++) {
+        if (i >= run_end) {
+            for (run_end = i; run_end < count && may_share(making, &drafts[run_end]);)
+                run_end++;
+            if (run_end - i > 1)
+                TRY(make_run(making, &drafts[i], &out[i], run_end - i));
+        }
+        if (out[i].refusal || out[i].link.created_at)
             continue;
         out[i].refusal = make(making, &drafts[i], i, &out[i]);
         /* A lone refusal is rolled back, with the owner that was made for it. */
@@ -176,6 +229,36 @@ const struct err *create_check_owner(struct session *session, const struct owner
                    "Making a link needs a key: send it as \"Authorization: Bearer KEY\".");
 }
 
+static void cache_new(struct session *session, const struct cache_mark *mark, struct links links)
+{
+    if (links.count > 0 && !cache_add(session->store->cache, session->arena, mark, links, NULL))
+        board_forget_unknown(session->store->board);
+}
+
+const struct err *create_together(struct session *session, struct links links)
+{
+    struct links made = { ARENA_NEW(session->arena, struct link, links.count), 0 };
+    struct cache_mark mark;
+
+    TRY(follow_mark(session, &mark));
+    TRY(insert_together(session, links));
+    for (size_t i = 0; i < links.count; i++)
+        if (links.items[i].created_at)
+            made.items[made.count++] = links.items[i];
+    cache_new(session, &mark, made);
+    return NULL;
+}
+
+static const struct err *leave_to_share(const struct making *making, const struct draft *draft)
+{
+    static const struct err left = { ERR_DEFERRED, "the link waits for a statement", NULL, 0 };
+    struct link *link = ARENA_NEW(making->session->arena, struct link, 1);
+
+    TRY(prepare(making, draft, link));
+    making->session->wanted_link = link;
+    return &left;
+}
+
 static const struct err *create(struct session *session, const struct creator *creator,
                                 const struct draft *drafts, struct creation *out, size_t count,
                                 bool reuses)
@@ -191,18 +274,18 @@ static const struct err *create(struct session *session, const struct creator *c
     struct cache_mark mark;
 
     TRY(create_check_owner(session, creator->owner));
+    bool is_one_row = count == 1 && is_plain(&making, drafts) && !making.owner.subscribed;
+    if (is_one_row && session->shares_inserts && may_share(&making, drafts))
+        return leave_to_share(&making, drafts);
+
     TRY(follow_mark(session, &mark));
-    if (count == 1 && creator->owner && !making.owner.subscribed && !is_limited(&making) &&
-        text_is_empty(drafts->alias) && text_is_empty(creator->idempotency_key) && !reuses) {
-        TRY(make_all(&making, drafts, out, count)); /* it is one statement */
+    if (is_one_row) {
+        TRY(make_all(&making, drafts, out, count));
     } else {
         TRY(db_begin(session));
         TRY(db_end(session, make_all(&making, drafts, out, count)));
     }
-
-    if (making.alone.count > 0 &&
-        !cache_add(session->store->cache, session->arena, &mark, making.alone, NULL))
-        board_forget_unknown(session->store->board);
+    cache_new(session, &mark, making.alone);
     return making.joined_folds.count > 0 ? follow_changes(session) : NULL;
 }
 
@@ -210,7 +293,10 @@ const struct err *create_link(struct session *session, const struct creator *cre
                               const struct draft *draft, struct creation *out)
 {
     *out = (struct creation){ 0 };
-    return create(session, creator, draft, out, 1, false);
+    if (!session->wanted_link)
+        return create(session, creator, draft, out, 1, false);
+    out->link = *session->wanted_link;
+    return NULL;
 }
 
 const struct err *create_or_reuse(struct session *session, const struct creator *creator,

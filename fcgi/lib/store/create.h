@@ -24,8 +24,14 @@ struct creation {
 /* Whether this owner, or someone with no key (NULL), may make links here. */
 const struct err *create_check_owner(struct session *session, const struct owner *owner);
 
+/* If the session shares inserts, a plain link is only checked: the call leaves it in `wanted_link`
+ * and gives ERR_DEFERRED. Once create_together has made it, the same call gives it. */
 const struct err *create_link(struct session *session, const struct creator *creator,
                               const struct draft *draft, struct creation *out);
+
+/* Makes many sessions' wanted links in one statement. One that is left without a created_at needs
+ * a create_link of its own, which finds the cause. */
+const struct err *create_together(struct session *session, struct links links);
 
 /* For an owner. Gives the link that yourls_existing_link finds, and makes one only if none is. */
 const struct err *create_or_reuse(struct session *session, const struct creator *creator,

@@ -7,40 +7,72 @@
 #include "store/install.h"
 #include "store/links.h"
 
-static const struct err *try_insert(struct session *session, struct link *link, bool *is_inserted)
+static void add_row(struct arena *arena, json_object *rows, const struct link *link)
 {
-    struct arena *arena = session->arena;
-    struct rows *rows;
+    json_object *row = json_add_object(rows);
 
-    TRY(db_query(session, &Q_LINKS_INSERT,
-                 PARAMS(link->fold, link->kind == CODE_ALIAS ? "" : link->code, link->code,
-                        link->kind == CODE_ALIAS ? "a" : "g", param_int(arena, link->id),
-                        param_int(arena, link->owner_id), link->long_url, link->host, link->title,
-                        param_array(arena, link->tags), param_time(arena, link->starts_at),
-                        param_time(arena, link->expires_at),
-                        param_int_or_null(arena, link->max_clicks), link->password_hash,
-                        param_bool(link->forward_query),
-                        param_array(arena, blocks_domains_of(arena, link->host))),
-                 &rows));
-    *is_inserted = rows_next(rows);
-    if (!*is_inserted)
-        return err_in_field(arena, "longUrl", blocks_check(session, link->host));
-    link->created_at = row_time(rows, "created_at");
-    return NULL;
+    json_set_text(row, "fold", link->fold);
+    json_set_text(row, "code", link->code);
+    json_set_text(row, "kind", link->kind == CODE_ALIAS ? "a" : "g");
+    json_set_int(row, "id", link->id);
+    json_set_int(row, "owner_id", link->owner_id);
+    json_set_text(row, "long_url", link->long_url);
+    json_set_text(row, "host", link->host);
+    json_set_text(row, "title", link->title);
+    json_set_texts(row, "tags", link->tags);
+    json_set_time(row, "starts_at", link->starts_at);
+    json_set_time(row, "expires_at", link->expires_at);
+    json_set_int(row, "max_clicks", link->max_clicks);
+    json_set_text(row, "password_hash", link->password_hash);
+    json_set_bool(row, "forward_query", link->forward_query);
+    json_set_texts(row, "domains", blocks_domains_of(arena, link->host));
 }
 
-static const struct err *insert_generated(struct session *session, struct link *link)
+static const struct err *give_id(struct session *session, struct link *link)
 {
     struct install install;
 
-    TRY(install_get(session, &install));
-    for (bool is_inserted = false; !is_inserted;) {
-        TRY(ids_next(session, &link->id));
+    TRY(ids_next(session, &link->id));
+    if (link->kind != CODE_ALIAS) {
+        TRY(install_get(session, &install));
+        link->kind = CODE_GENERATED;
         link->code = code_generate(session->arena, install.code_key, link->id);
         link->fold = code_fold(session->arena, link->code);
-        TRY(try_insert(session, link, &is_inserted));
     }
     return NULL;
+}
+
+const struct err *insert_together(struct session *session, struct links links)
+{
+    struct arena *arena = session->arena;
+    json_object *json = json_keep(arena, json_object_new_array());
+    struct texts folds = { 0 };
+    struct rows *rows;
+
+    for (size_t i = 0; i < links.count; i++) {
+        do /* rivals can draw one id twice, and rows are told apart by their codes */
+            TRY(give_id(session, &links.items[i]));
+        while (i > 0 && links.items[i].id <= links.items[i - 1].id);
+        add_row(arena, json, &links.items[i]);
+        texts_add(arena, &folds, links.items[i].fold);
+    }
+    TRY(db_query(session, &Q_LINKS_INSERT, PARAMS(json_text(json), param_array(arena, folds)),
+                 &rows));
+    /* Shards answer in any order, so the search goes round. */
+    for (size_t at = 0; rows_next(rows); at++) {
+        while (strcmp(links.items[at % links.count].code, row_text(rows, "code")) != 0)
+            at++;
+        links.items[at % links.count].created_at = row_time(rows, "created_at");
+    }
+    return NULL;
+}
+
+static const struct err *try_insert(struct session *session, struct link *link)
+{
+    TRY(insert_together(session, (struct links){ link, 1 }));
+    if (link->created_at)
+        return NULL;
+    return err_in_field(session->arena, "longUrl", blocks_check(session, link->host));
 }
 
 /* An alias claims every spelling of its letters, but for those of generated codes. */
@@ -63,11 +95,9 @@ static const struct err *insert_alias(struct session *session, struct link *link
     *has_kin = family.count > 0;
     for (size_t i = 0; i < family.count; i++)
         is_free = is_free && !is_in_the_way(arena, &family.items[i], typed);
-    if (is_free) {
-        TRY(ids_next(session, &link->id));
-        TRY(try_insert(session, link, &is_free));
-    }
-    if (!is_free)
+    if (is_free)
+        TRY(try_insert(session, link));
+    if (!link->created_at)
         return err_in_field(
             arena, "customAlias",
             err_new(arena, ERR_CONFLICT, "The alias \"%s\" is taken. Choose another.", typed));
@@ -80,6 +110,7 @@ const struct err *insert_link(struct session *session, struct link *link, const 
     *has_kin = false;
     if (link->kind == CODE_ALIAS)
         return insert_alias(session, link, alias, has_kin);
-    link->kind = CODE_GENERATED;
-    return insert_generated(session, link);
+    while (!link->created_at)
+        TRY(try_insert(session, link));
+    return NULL;
 }

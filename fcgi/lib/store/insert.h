@@ -8,3 +8,6 @@
  * tells that the fold had links before, whose cache entries are now out of date. */
 const struct err *insert_link(struct session *session, struct link *link, const char *alias,
                               bool *has_kin);
+
+/* One try at many links, in one statement. Those that got in have their created_at. */
+const struct err *insert_together(struct session *session, struct links links);

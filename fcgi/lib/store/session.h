@@ -17,6 +17,8 @@ struct session {
 
     const char *wanted_fold;     /* the cache miss behind an ERR_DEFERRED, if that was the cause */
     const struct links *fetched; /* the answer to that miss, if another session has fetched it */
+    bool shares_inserts;         /* see create_link */
+    struct link *wanted_link;
 
     bool takes_any_schema; /* for migrating it */
     char sqlstate[6];      /* of the last statement that failed */

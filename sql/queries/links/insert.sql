@@ -1,11 +1,16 @@
--- Hot. $16: the host and the domains above it. No row if one is blocked or the code is taken.
--- A generated code keeps out of any fold in use, so that it takes no spelling from another link.
+-- Hot. $1: the links, each with `domains`: its host and those above it. $2: their folds.
+-- A link is left out if one of its domains is blocked or its code is taken. A generated code keeps
+-- out of any fold in use, so that it takes no spelling from another link.
 INSERT INTO links (fold, spelling, code, kind, id, owner_id, long_url, host, title, tags,
                    starts_at, expires_at, max_clicks, password_hash, forward_query)
-SELECT $1::text, $2::text, $3::text, $4::text, $5::bigint, $6::bigint, $7::text, $8::text,
-       $9::text, $10::text[], $11::timestamptz, $12::timestamptz, $13::bigint, $14::text,
-       $15::boolean
- WHERE NOT EXISTS (SELECT 1 FROM blocked_domains WHERE domain = ANY ($16::text[]))
-   AND ($4 <> 'g' OR NOT EXISTS (SELECT 1 FROM links WHERE fold = $1))
+SELECT fold, CASE kind WHEN 'a' THEN '' ELSE code END, code, kind, id, owner_id, long_url, host,
+       title, tags, starts_at, expires_at, nullif(max_clicks, 0), password_hash, forward_query
+  FROM json_to_recordset($1::json) AS new (
+           fold text, code text, kind text, id bigint, owner_id bigint, long_url text, host text,
+           title text, tags text[], starts_at timestamptz, expires_at timestamptz,
+           max_clicks bigint, password_hash text, forward_query boolean, domains text[])
+ -- OFFSET keeps it a probe of the index, even in a plan made while the blocklist was empty.
+ WHERE NOT EXISTS (SELECT FROM blocked_domains WHERE domain = ANY (domains) OFFSET 0)
+   AND (kind = 'a' OR fold NOT IN (SELECT fold FROM links WHERE fold = ANY ($2::text[])))
     ON CONFLICT DO NOTHING
-RETURNING created_at;
+RETURNING code, created_at;

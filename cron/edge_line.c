@@ -77,7 +77,8 @@ static void read_request(struct arena *arena, char *request, struct edge_line *o
 static bool read_extra_fields(char *cursor, struct edge_line *out)
 {
     for (; *(cursor += strspn(cursor, BLANKS)); out->extra_fields++) {
-        const char *field = *cursor == '"' ? take_quoted(&cursor) : take_word(&cursor);
+        out->may_be_cut = *cursor != '"';
+        const char *field = out->may_be_cut ? take_word(&cursor) : take_quoted(&cursor);
 
         if (!field)
             return false;

@@ -22,6 +22,7 @@ struct edge_line {
     bool is_prefetch;
     bool is_internal;    /* a request of the CDN's own, between its tiers */
     size_t extra_fields; /* after those of the combined format */
+    bool may_be_cut;     /* its last field has no closing quote to show that it is whole */
 };
 
 /* ERR_INVALID says what is wrong with the line. */

@@ -52,8 +52,10 @@ static const struct err *parse(struct edge_log *log, struct arena *arena, size_t
     /* A visitor may send any method, but is not redirected then. */
     if (out->status == 302 && !is_method(out->method))
         return err_new(arena, ERR_INVALID, "its method is not a word in capitals, such as GET");
-    if (feof_unlocked(log->file) && out->extra_fields < log->extra_fields)
-        return err_new(arena, ERR_INVALID, "it has fewer fields than the line before");
+    /* Were half a line counted, the log would be a new one once that line is whole. */
+    if (feof_unlocked(log->file) && log->understood > 0 &&
+        (out->may_be_cut || out->extra_fields < log->extra_fields))
+        return err_new(arena, ERR_INVALID, "it is still being written");
     return NULL;
 }
 

@@ -14,6 +14,7 @@
 #include "store/digests.h"
 #include "store/events.h"
 #include "store/losses.h"
+#include "store/purges.h"
 #include "store/rollup.h"
 
 /* In milliseconds. */
@@ -31,12 +32,18 @@ enum {
 struct job {
     const char *name;
     const struct err *(*run)(struct session *session);
+    const char *purge_target; /* in place of `run` */
     int64_t interval;
 
     struct store *store;
     pthread_t thread;
     struct arena arena;
     const struct err *outcome; /* of the latest run, in `arena` */
+};
+
+struct jobs {
+    struct job *items;
+    size_t count, started;
 };
 
 static atomic_bool is_stopping;
@@ -48,7 +55,7 @@ static void *run_once(void *context)
     arena_free(&job->arena);
     struct session session = session_open(job->store, &job->arena, 0);
     session.is_probe = true;
-    job->outcome = job->run(&session);
+    job->outcome = job->run ? job->run(&session) : purge_send_due(&session, job->purge_target);
     session_close(&session);
     return NULL;
 }
@@ -72,12 +79,31 @@ static void *repeat(void *context)
     return NULL;
 }
 
-static const struct err *start(struct session *session, struct job *job, void *(*body)(void *))
+/* A job for each target, with room for more. */
+static struct jobs purge_jobs(struct session *session, size_t room)
+{
+    const struct texts targets = purges_targets(session->arena, session->config);
+    struct jobs jobs = { .items = ARENA_NEW(session->arena, struct job, targets.count + room) };
+
+    for (size_t i = 0; i < targets.count; i++)
+        jobs.items[jobs.count++] = (struct job){ .name = "purging the CDN",
+                                                 .purge_target = targets.items[i],
+                                                 .interval = PURGE_INTERVAL };
+    return jobs;
+}
+
+static const struct err *start(struct session *session, struct jobs *jobs, void *(*body)(void *))
 {
     signal(SIGPIPE, SIG_IGN); /* a TLS library may write to a closed connection */
-    job->store = session->store;
-    errno = pthread_create(&job->thread, NULL, body, job);
-    return errno ? err_system(session->arena, "start a thread for", job->name) : NULL;
+    for (; jobs->started < jobs->count; jobs->started++) {
+        struct job *job = &jobs->items[jobs->started];
+
+        job->store = session->store;
+        errno = pthread_create(&job->thread, NULL, body, job);
+        if (errno)
+            return err_system(session->arena, "start a thread for", job->name);
+    }
+    return NULL;
 }
 
 static const struct err *raise_due(struct session *session)
@@ -87,22 +113,31 @@ static const struct err *raise_due(struct session *session)
     return digests_raise_due(session);
 }
 
-const struct err *notify_run_due(struct session *session)
+static const struct err *run_alerts(struct session *session)
 {
-    struct job purges = { .name = "purging the CDN", .run = purge_send_due };
-
-    TRY(start(session, &purges, run_once));
     /* What is queued goes out even if no more can be raised. */
     const struct err *unraised = raise_due(session);
-    const struct err *err = sender_run(session, clock_ticks() + SEND_BUDGET, &is_stopping);
-    if (!err)
-        err = unraised ? unraised : deliveries_prune(session);
 
+    TRY(sender_run(session, clock_ticks() + SEND_BUDGET, &is_stopping));
+    return unraised ? unraised : deliveries_prune(session);
+}
+
+const struct err *notify_run_due(struct session *session)
+{
+    struct jobs purges = purge_jobs(session, 0);
+    const struct err *err = start(session, &purges, run_once);
+
+    if (!err)
+        err = run_alerts(session);
     session_close(session); /* the purges may be waiting for a connection */
-    pthread_join(purges.thread, NULL);
-    if (!err && purges.outcome)
-        err = err_new(session->arena, purges.outcome->kind, "%s", purges.outcome->message);
-    arena_free(&purges.arena);
+    for (size_t i = 0; i < purges.started; i++) {
+        struct job *job = &purges.items[i];
+
+        pthread_join(job->thread, NULL);
+        if (!err && job->outcome)
+            err = err_new(session->arena, job->outcome->kind, "%s", job->outcome->message);
+        arena_free(&job->arena);
+    }
     return err;
 }
 
@@ -132,33 +167,28 @@ static void stop(int signal_number)
 
 const struct err *notify_follow(struct session *session)
 {
-    struct job jobs[] = {
-        { .name = "sending alerts", .run = send_alerts, .interval = SEND_INTERVAL },
-        { .name = "purging the CDN", .run = purge_send_due, .interval = PURGE_INTERVAL },
-        { .name = "looking for events", .run = keep_up, .interval = UPKEEP_INTERVAL },
-    };
     const struct sigaction action = { .sa_handler = stop, .sa_flags = SA_RESTART };
-    const struct err *err = NULL;
-    size_t started = 0;
+    struct jobs jobs = purge_jobs(session, 2);
 
+    jobs.items[jobs.count++] =
+        (struct job){ .name = "sending alerts", .run = send_alerts, .interval = SEND_INTERVAL };
+    jobs.items[jobs.count++] =
+        (struct job){ .name = "looking for events", .run = keep_up, .interval = UPKEEP_INTERVAL };
     sigaction(SIGTERM, &action, NULL);
     sigaction(SIGINT, &action, NULL);
     session_close(session);
-    for (; started < COUNT(jobs); started++) {
-        err = start(session, &jobs[started], repeat);
-        if (err)
-            break;
-    }
+
+    const struct err *err = start(session, &jobs, repeat);
     while (!is_stopping && !err)
         clock_sleep(STOP_POLL);
     is_stopping = true;
 
     /* A job may be waiting for a silent server. Any job can be cut off at any point. */
     const int64_t deadline = clock_ticks() + STOP_PATIENCE;
-    for (size_t i = 0; i < started; i++) {
-        if (!thread_join(jobs[i].thread, deadline))
+    for (size_t i = 0; i < jobs.started; i++) {
+        if (!thread_join(jobs.items[i].thread, deadline))
             _exit(err ? EXIT_FAILURE : EXIT_SUCCESS);
-        arena_free(&jobs[i].arena);
+        arena_free(&jobs.items[i].arena);
     }
     return err;
 }

@@ -1,6 +1,7 @@
 #include "purge.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 #include "base/json.h"
 #include "base/log.h"
@@ -10,6 +11,7 @@
 enum {
     BATCH = 30, /* the URLs that every Cloudflare plan takes in one call */
     TIMEOUT_MS = 5000,
+    RETRY_AFTER_MAX = 3600 /* seconds */
 };
 
 static const struct err *purge_url(struct arena *arena, const char *cache, struct purge *purge)
@@ -59,7 +61,7 @@ static const struct err *check_cloudflare_reply(struct arena *arena, struct outb
 }
 
 static const struct err *send_to_cloudflare(struct arena *arena, const struct config *config,
-                                            struct purges purges)
+                                            struct purges purges, int64_t *retry_after)
 {
     json_object *body = json_keep(arena, json_object_new_object());
     struct texts urls = { 0 };
@@ -81,6 +83,7 @@ static const struct err *send_to_cloudflare(struct arena *arena, const struct co
     struct outbound_reply reply;
 
     TRY(outbound_fetch(arena, &request, &reply));
+    *retry_after = MIN(reply.retry_after, RETRY_AFTER_MAX);
     TRY(check_cloudflare_reply(arena, reply));
     for (size_t i = 0; i < purges.count; i++)
         purges.items[i].is_sent = true;
@@ -91,33 +94,32 @@ static const struct err *send_to_cloudflare(struct arena *arena, const struct co
 static const struct err *send_batch(struct session *session, const char *target, bool *go_on)
 {
     struct purges purges;
+    int64_t retry_after = 0;
 
     *go_on = false;
     TRY(purges_claim(session, target, BATCH, &purges));
     if (purges.count == 0)
         return NULL;
 
-    const struct err *refusal = text_equals(target, PURGE_CLOUDFLARE)
-                                    ? send_to_cloudflare(session->arena, session->config, purges)
-                                    : send_to_cache(session->arena, target, purges);
+    session_close(session); /* so that slow targets do not use up the connections */
+    const struct err *refusal =
+        text_equals(target, PURGE_CLOUDFLARE)
+            ? send_to_cloudflare(session->arena, session->config, purges, &retry_after)
+            : send_to_cache(session->arena, target, purges);
 
     if (refusal)
         log_line("a purge at %s failed and will be tried again: %s", target, refusal->message);
     for (size_t i = 0; i < purges.count; i++)
         *go_on |= purges.items[i].is_sent;
-    return purges_finish(session, purges);
+    TRY(purges_finish(session, purges));
+    return retry_after ? purges_postpone(session, target, retry_after) : NULL;
 }
 
-const struct err *purge_send_due(struct session *session)
+const struct err *purge_send_due(struct session *session, const char *target)
 {
-    struct texts targets = purges_targets(session->arena, session->config);
     const struct arena mark = *session->arena;
 
-    for (size_t i = 0; i < targets.count; i++) {
-        for (bool go_on = true; go_on;) {
-            TRY(send_batch(session, targets.items[i], &go_on));
-            arena_rewind(session->arena, mark);
-        }
-    }
+    for (bool go_on = true; go_on; arena_rewind(session->arena, mark))
+        TRY(send_batch(session, target, &go_on));
     return NULL;
 }

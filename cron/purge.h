@@ -3,6 +3,6 @@
 
 #include "store/session.h"
 
-/* Sends the purges that are due. A target that fails is logged and tried again later; only the
- * database's failure is an error. Any number of hosts may run it at once. */
-const struct err *purge_send_due(struct session *session);
+/* Sends the purges that are due at one of purges_targets. Its failure is logged and tried again
+ * later; only the database's is an error. Any number of hosts may run it at once. */
+const struct err *purge_send_due(struct session *session, const char *target);

@@ -61,6 +61,12 @@ const struct err *purges_finish(struct session *session, struct purges purges)
         NULL);
 }
 
+const struct err *purges_postpone(struct session *session, const char *target, int64_t seconds)
+{
+    return db_query(session, &Q_PURGES_POSTPONE, PARAMS(target, param_int(session->arena, seconds)),
+                    NULL);
+}
+
 const struct err *purges_prune(struct session *session)
 {
     struct texts targets = purges_targets(session->arena, session->config);

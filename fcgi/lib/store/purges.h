@@ -33,5 +33,8 @@ const struct err *purges_claim(struct session *session, const char *target, int6
 /* Those not sent are tried again, after a pause that grows. */
 const struct err *purges_finish(struct session *session, struct purges purges);
 
+/* None of those that wait for the target is sent in the next `seconds`. */
+const struct err *purges_postpone(struct session *session, const char *target, int64_t seconds);
+
 /* Drops what has long been waiting for a target that is no longer configured. */
 const struct err *purges_prune(struct session *session);

@@ -72,8 +72,8 @@ static const struct err *batch_raise(const struct batch *batch)
                     NULL);
 }
 
-static const struct err *find_listeners(struct session *session, enum event_kind kind,
-                                        bool admins_only, struct texts *owner_ids)
+const struct err *events_listeners(struct session *session, enum event_kind kind, bool admins_only,
+                                   struct texts *owner_ids)
 {
     struct rows *row;
 
@@ -111,7 +111,7 @@ const struct err *events_raise_links(struct session *session, enum change change
     /* Describing many links costs more than asking whether anyone cares. */
     struct texts listeners = { 0 };
     if (links.count > 1)
-        TRY(find_listeners(session, batch.kind, false, &listeners));
+        TRY(events_listeners(session, batch.kind, false, &listeners));
 
     for (const struct link *link = links.items; link < links.items + links.count; link++)
         if (links.count == 1 || texts_contain(listeners, param_int(session->arena, link->owner_id)))
@@ -138,7 +138,7 @@ const struct err *events_raise_report(struct session *session, const struct link
     const char *owner_id = param_int(session->arena, link->owner_id);
     struct texts admins, audience = { 0 };
 
-    TRY(find_listeners(session, batch.kind, true, &admins));
+    TRY(events_listeners(session, batch.kind, true, &admins));
     texts_add(session->arena, &audience, owner_id);
     for (size_t i = 0; i < admins.count; i++)
         if (!text_equals(admins.items[i], owner_id))
@@ -172,7 +172,7 @@ const struct err *events_raise_clicks_lost(struct session *session, int64_t lost
     char name[HOST_NAME_MAX + 1] = "";
     struct texts admins;
 
-    TRY(find_listeners(session, batch.kind, true, &admins));
+    TRY(events_listeners(session, batch.kind, true, &admins));
     gethostname(name, sizeof name - 1);
     const char *host = text_percent_encode(session->arena, name, "");
 
@@ -224,7 +224,7 @@ static const struct err *raise_endings(struct session *session, enum event_kind 
     struct window window = { kind, param_time(arena, after), param_time(arena, until) };
     struct texts listeners;
 
-    TRY(find_listeners(session, kind, false, &listeners));
+    TRY(events_listeners(session, kind, false, &listeners));
     for (bool more = listeners.count > 0; more;) {
         struct arena before_query = *arena;
         struct rows *endings;

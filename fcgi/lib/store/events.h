@@ -10,6 +10,11 @@
 const struct err *events_raise_links(struct session *session, enum change change,
                                      struct links links);
 
+/* The ids of the owners who subscribe to the kind. */
+const struct err *events_listeners(struct session *session, enum event_kind kind, bool admins_only,
+                                   struct texts *owner_ids);
+
+/* Does nothing for a count of 0. */
 const struct err *events_raise_import(struct session *session, int64_t owner_id, int64_t count);
 
 /* For the link's owner, and for admins. */

@@ -3,19 +3,22 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "transfer/cells.h"
+
 /* The first that fits is taken, and the last fits anything. */
 static const struct source sources[] = {
     { "terse",
       { "code", "longurl", "kind", "passwordhash" },
       .traits = SOURCE_OURS | SOURCE_GUARDS_FORMULAS },
-    { "YOURLS", { "keyword", "url", "ip" }, .traits = SOURCE_IS_DUMP },
+    { "YOURLS", { "keyword", "url", "ip" }, .spare = "ip" },
     { "YOURLS", { "source", "target" }, .own_columns = { { "source", FIELD_CODE } } },
     { "Shlink",
       { "shortcode", "shorturl", "longurl" },
       .traits = SOURCE_HIDES_PROTECTION | SOURCE_ENCODES_CODES },
     { "Kutt",
       { "address", "target" },
-      .own_columns = { { "address", FIELD_CODE }, { "link", FIELD_SHORT_LINK } } },
+      .own_columns = { { "address", FIELD_CODE }, { "link", FIELD_SHORT_LINK } },
+      .spare = "id updatedat" },
     { "Bitly", { "bitlink" }, .traits = SOURCE_MONTH_FIRST | SOURCE_KNOWN_STATUSES },
     { "Bitly",
       { "link", "destinationurl", "datecreated" },
@@ -27,12 +30,14 @@ static const struct source sources[] = {
       .own_columns = { { "link", FIELD_SHORT_LINK } } },
     { "Dub",
       { "shortlink", "destinationurl" },
-      .traits = SOURCE_HIDES_PROTECTION | SOURCE_GUARDS_FORMULAS },
+      .traits = SOURCE_HIDES_PROTECTION | SOURCE_GUARDS_FORMULAS,
+      .spare = "leads conversions revenue linkid updatedat archived" },
     { "a spreadsheet", .traits = SOURCE_IS_HANDMADE },
 };
 
 const struct source source_json_lines = { .name = "terse",
-                                          .traits = SOURCE_OURS | SOURCE_COMPLETE };
+                                          .traits = SOURCE_OURS | SOURCE_COMPLETE,
+                                          .spare = "type" };
 
 /* Names are in lower case, with only their letters and digits; a * stands for any ending. Where
  * two columns may compete, the earlier name wins. */
@@ -147,7 +152,8 @@ const struct err *columns_recognise(struct arena *arena, const struct source *so
     for (size_t i = 0; !source; i++)
         if (has_signature(&sources[i], plain))
             source = &sources[i];
-    *out = (struct columns){ source, ARENA_NEW(arena, enum field, names.count), names.count, 0 };
+    *out =
+        (struct columns){ source, ARENA_NEW(arena, enum field, names.count), .count = names.count };
 
     for (size_t i = 0; i < names.count; i++) {
         size_t rank;
@@ -170,5 +176,9 @@ const struct err *columns_recognise(struct arena *arena, const struct source *so
             out->fields[best[field].column] = field;
             out->known += best[FIELD_DESTINATION].is_found;
         }
+    for (size_t i = 0; i < names.count; i++)
+        if (out->fields[i] == FIELD_IGNORED && *names.items[i] &&
+            !(source->spare && cells_is_one_of(plain.items[i], source->spare)))
+            texts_add(arena, &out->ignored, names.items[i]);
     return rivalry;
 }

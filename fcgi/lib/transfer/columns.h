@@ -43,10 +43,9 @@ enum source_trait {
     SOURCE_HIDES_PROTECTION = 4, /* cannot show a password, limit or expiry */
     SOURCE_GUARDS_FORMULAS = 8,  /* as base/csv_out.h does */
     SOURCE_ENCODES_CODES = 16,   /* with percent signs */
-    SOURCE_IS_DUMP = 32,         /* writes NULL or \N for nothing */
-    SOURCE_MONTH_FIRST = 64,     /* unless its dates show otherwise */
-    SOURCE_KNOWN_STATUSES = 128, /* so an unknown one may be a ban */
-    SOURCE_IS_HANDMADE = 256,    /* a row may stop short */
+    SOURCE_MONTH_FIRST = 32,     /* unless its dates show otherwise */
+    SOURCE_KNOWN_STATUSES = 64,  /* so an unknown one may be a ban */
+    SOURCE_IS_HANDMADE = 128,    /* a row may stop short */
 };
 
 struct own_column {
@@ -59,13 +58,15 @@ struct source {
     const char *signature[4]; /* the columns that tell it from the others */
     unsigned traits;
     struct own_column own_columns[2]; /* those that mean something else, or nothing, elsewhere */
+    const char *spare;                /* its columns that nobody will miss, with spaces between */
 };
 
 struct columns {
     const struct source *source;
     enum field *fields; /* of each name */
     size_t count;
-    size_t known; /* how many are not ignored; 0 unless one is the destination */
+    size_t known;         /* how many are not ignored; 0 unless one is the destination */
+    struct texts ignored; /* the names to tell the user of */
 };
 
 /* terse's JSON Lines, which its lines announce. */

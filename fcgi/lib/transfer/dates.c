@@ -14,14 +14,18 @@ enum {
     YEAR_MIN = 1900
 };
 
+static const char digits[] = "0123456789";
+
 /* For strptime. %y comes before %Y, which would take 24 for the year 24. */
 static const char *const plain_shapes[] = {
-    "%Y-%m-%d",     "%Y/%m/%d",      "%Y.%m.%d",    "%d.%m.%y",  "%d.%m.%Y", "%d %b %Y",
-    "%d %b, %Y",    "%d-%b-%y",      "%d-%b-%Y",    "%b %d, %Y", "%b %d %Y", "%d/%b/%Y",
-    "%a, %d %b %Y", "%a, %b %d, %Y", "%a %b %d %Y", NULL,
+    "%Y-%m-%d",  "%Y/%m/%d",     "%Y.%m.%d",      "%d %b %y",    "%d %b %Y",
+    "%d %b, %Y", "%d-%b-%y",     "%d-%b-%Y",      "%b %d, %Y",   "%b %d %Y",
+    "%d/%b/%Y",  "%a, %d %b %Y", "%a, %b %d, %Y", "%a %b %d %Y", NULL,
 };
-static const char *const day_first_shapes[] = { "%d/%m/%y", "%d/%m/%Y", "%d-%m-%Y", NULL };
-static const char *const month_first_shapes[] = { "%m/%d/%y", "%m/%d/%Y", "%m-%d-%Y", NULL };
+static const char *const day_first_shapes[] = { "%d/%m/%y", "%d/%m/%Y", "%d-%m-%Y",
+                                                "%d.%m.%y", "%d.%m.%Y", NULL };
+static const char *const month_first_shapes[] = { "%m/%d/%y", "%m/%d/%Y", "%m-%d-%Y",
+                                                  "%m.%d.%y", "%m.%d.%Y", NULL };
 static const char *const time_shapes[] = { "%I:%M:%S %p", "%I:%M %p", "%H:%M:%S", "%H:%M", NULL };
 
 static bool read_zone(const char *text, moment *when)
@@ -81,7 +85,6 @@ static bool read_shaped(const char *text, const char *const *shapes, struct date
  */
 static bool read_number(struct arena *arena, const char *text, struct date *out)
 {
-    static const char digits[] = "0123456789";
     size_t whole = strspn(text, digits);
     const char *fraction = text + whole + (text[whole] == '.' || text[whole] == ',');
 
@@ -117,8 +120,18 @@ const struct err *dates_read(struct arena *arena, const char *what, const char *
     if (read_shaped(text, plain_shapes, out) || read_number(arena, text, out))
         return NULL;
 
+    /* Those who write dots put the day first, unless the file or the user says otherwise. */
+    if ((order == DATES_UNKNOWN || order == DATES_AMERICAN) && text[strspn(text, digits)] == '.')
+        order = DATES_DAY_FIRST;
+    else if (order == DATES_AMERICAN)
+        order = DATES_MONTH_FIRST;
+
     bool by_day = order != DATES_MONTH_FIRST && read_shaped(text, day_first_shapes, &day_first);
     bool by_month = order != DATES_DAY_FIRST && read_shaped(text, month_first_shapes, &month_first);
+    if (!by_day && !by_month && dates_order_shown(arena, text))
+        return err_new(arena, ERR_INVALID,
+                       "The %s \"%s\" does not have the %s first, as --dates says.", what, text,
+                       order == DATES_DAY_FIRST ? "day" : "month");
     if (!by_day && !by_month)
         return err_new(arena, ERR_INVALID,
                        "The %s \"%s\" is not a date. Write it as 2024-01-31 or 2024-01-31 09:30.",

@@ -10,6 +10,7 @@ enum date_order {
     DATES_DAY_FIRST,
     DATES_MONTH_FIRST,
     DATES_MIXED,
+    DATES_AMERICAN, /* none was shown, but the source writes slashed dates month first */
 };
 
 struct date {

@@ -15,6 +15,11 @@ enum {
     HASH_PASSES_MAX = 8
 };
 
+#define NOTHING "- n/a never none unlimited"
+#define OPEN "active archived enabled hidden live ok published"
+#define CLOSED \
+    "banned blocked closed deactivated deleted disabled expired inactive paused removed suspended"
+
 struct row {
     struct arena *arena;
     const struct entry_rules *rules;
@@ -26,6 +31,23 @@ void entry_refuse(struct entry *entry, const char *cause)
 {
     entry->outcome = OUTCOME_REFUSED;
     entry->message = cause;
+}
+
+static void add_note(const struct row *row, struct entry *entry, const char *note)
+{
+    entry->message =
+        entry->message ? arena_printf(row->arena, "%s %s", entry->message, note) : note;
+}
+
+/* Whether the cell is a way of writing that there is nothing. A code can be any word. */
+static bool is_placeholder(const struct row *row, enum field field, const char *cell)
+{
+    if (row->traits & SOURCE_OURS || field == FIELD_CODE || field == FIELD_SHORT_LINK)
+        return false;
+    if (text_equals(cell, "NULL") || text_equals(cell, "\\N") ||
+        text_starts_with(cell, "0000-00-00"))
+        return true;
+    return (field == FIELD_EXPIRES || field == FIELD_MAX_CLICKS) && cells_is_one_of(cell, NOTHING);
 }
 
 /* Afterwards a cell is NULL, or has something in it. */
@@ -44,10 +66,7 @@ static void clean_cells(const struct row *row)
         if (row->traits & SOURCE_IS_HANDMADE && text_starts_with(cell, "=\"") &&
             text_equals(strchr(cell + 2, '"'), "\""))
             cell = arena_strndup(row->arena, cell + 2, strlen(cell) - 3);
-        bool is_null = row->traits & SOURCE_IS_DUMP && field != FIELD_CODE &&
-                       (text_equals(cell, "NULL") || text_equals(cell, "\\N") ||
-                        text_starts_with(cell, "0000-00-00"));
-        row->cells[field] = *cell && !is_null ? cell : NULL;
+        row->cells[field] = *cell && !is_placeholder(row, field, cell) ? cell : NULL;
     }
 }
 
@@ -132,7 +151,7 @@ static const struct err *read_time(const struct row *row, enum field field, cons
     const char *cell = row->cells[field];
     struct date date;
 
-    if (!cell || (field == FIELD_EXPIRES && cells_is_one_of(cell, "never none -")))
+    if (!cell)
         return NULL;
     TRY(dates_read(row->arena, what, cell, row->rules->dates, &date));
     *out = date.when + (field == FIELD_EXPIRES && !date.has_time ? DAY - SECOND : 0);
@@ -157,8 +176,8 @@ static const struct err *read_words(const struct row *row, struct texts tags, st
 
         title = cells_cut(row->arena, whole, TITLE_MAX);
         if (title != whole)
-            entry->message =
-                arena_printf(row->arena, "The title was cut to %d characters.", TITLE_MAX);
+            add_note(row, entry,
+                     arena_printf(row->arena, "The title was cut to %d characters.", TITLE_MAX));
     }
     if (title)
         TRY(draft_set_title(row->arena, title, &entry->link));
@@ -189,6 +208,11 @@ static const struct err *read_password(const struct row *row, struct entry *entr
 
     if (hash && !is_our_hash(row->arena, hash))
         return err_new(row->arena, ERR_INVALID, "The password hash is not one that terse made.");
+    if (password && cells_is_one_of(password, NOTHING " 0")) {
+        add_note(row, entry,
+                 arena_printf(row->arena, "The password \"%s\" is taken to mean none.", password));
+        password = NULL;
+    }
     if (password && (cells_is_no(password) || !*cells_trim(row->arena, password)))
         password = NULL;
 
@@ -222,17 +246,20 @@ static const struct err *read_ban(const struct row *row, struct entry *entry)
     TRY(cells_read_truth(row->arena, "enabled", enabled, &is_enabled));
     link->disabled |= enabled && !is_enabled;
 
-    if (status && cells_is_one_of(status, "banned blocked deactivated deleted disabled expired "
-                                          "inactive paused suspended"))
+    if (status && (cells_is_no(status) || cells_is_one_of(status, CLOSED))) {
         link->disabled = true;
-    else if (status && row->traits & SOURCE_KNOWN_STATUSES &&
-             !cells_is_one_of(status, "active archived hidden"))
-        return err_new(row->arena, ERR_INVALID,
-                       "The status \"%s\" may mean that the link is closed. Write Active or "
-                       "Disabled.",
-                       status);
+    } else if (status && !cells_is_yes(status) && !cells_is_one_of(status, OPEN)) {
+        if (row->traits & SOURCE_KNOWN_STATUSES)
+            return err_new(row->arena, ERR_INVALID,
+                           "The status \"%s\" may mean that the link is closed. Write Active or "
+                           "Disabled.",
+                           status);
+        add_note(
+            row, entry,
+            arena_printf(row->arena, "The status \"%s\" is not known, and is left out.", status));
+    }
     if (link->disabled && !(row->traits & SOURCE_OURS))
-        entry->message = "It was closed there, so it comes in disabled.";
+        add_note(row, entry, "It was closed there, so it comes in disabled.");
     return NULL;
 }
 
@@ -271,7 +298,8 @@ static const struct err *read_link(const struct row *row, struct texts tags, str
     else if (!(row->traits & SOURCE_COMPLETE))
         return err_new(row->arena, ERR_INVALID, "The row has no destination.");
     if (row->cells[FIELD_ROUTING])
-        entry->message = "Its dynamic routing is left out: all visitors get the one destination.";
+        add_note(row, entry,
+                 "Its dynamic routing is left out: all visitors get the one destination.");
 
     TRY(read_words(row, tags, entry));
     TRY(read_time(row, FIELD_CREATED, "creation time", &link->created_at));

@@ -13,6 +13,11 @@ enum {
     ADMINS_NAMED_MAX = 10
 };
 
+/* An owner who is to be told of the import. */
+struct subscriber {
+    int64_t id, added;
+};
+
 struct import_state {
     struct session *session;
     struct reader *reader;
@@ -20,7 +25,7 @@ struct import_state {
     struct batch batch;
     size_t capacity;
     int64_t records, batch_offset;
-    int64_t owner_id; /* of the first new link */
+    struct subscriber *subscribers; /* up to one with the id 0 */
 };
 
 static bool names_admin(const struct record *record)
@@ -116,7 +121,7 @@ const struct err *import_open(struct session *session, FILE *file,
     state->session = session;
     TRY(survey(state, &shown, &admins));
     if (!shown && source->traits & SOURCE_MONTH_FIRST)
-        shown = DATES_MONTH_FIRST;
+        shown = DATES_AMERICAN;
 
     state->rules = (struct entry_rules){ session->config, source, dates ? dates : shown,
                                          state->reader->decimal_mark, clock_now() };
@@ -136,8 +141,8 @@ static void report(struct import *import, const struct import_listener *listener
     if (entry->type == RECORD_LINK && !notice.is_refused) {
         import->totals.added += entry->outcome == OUTCOME_NEW;
         import->totals.present += entry->outcome == OUTCOME_PRESENT;
-        if (!state->owner_id && entry->outcome == OUTCOME_NEW)
-            state->owner_id = entry->link.owner_id;
+        for (struct subscriber *owner = state->subscribers; owner->id; owner++)
+            owner->added += entry->outcome == OUTCOME_NEW && entry->link.owner_id == owner->id;
         if (!entry->name)
             notice.long_url = entry->link.long_url;
         if (!entry->name && *entry->link.code)
@@ -243,9 +248,20 @@ static const char *omission(const struct import_state *state)
             arena, "The file has only %" PRId64 " of %" PRId64 " links. Fetch the other pages too.",
             state->records, reader->announced);
     /* One of them may be a code or a protection under a name that we do not know. */
-    if (reader->source->traits & SOURCE_IS_HANDMADE && reader->ignored.count)
+    if (reader->ignored.count)
         return arena_printf(arena, "These columns are ignored: %.500s.",
                             text_join(arena, reader->ignored, ", "));
+    return NULL;
+}
+
+static const struct err *find_subscribers(struct import_state *state)
+{
+    struct texts ids;
+
+    TRY(events_listeners(state->session, EVENT_IMPORTED, false, &ids));
+    state->subscribers = ARENA_NEW(state->session->arena, struct subscriber, ids.count + 1);
+    for (size_t i = 0; i < ids.count; i++)
+        text_to_int(ids.items[i], 1, INT64_MAX, &state->subscribers[i].id);
     return NULL;
 }
 
@@ -259,14 +275,15 @@ const struct err *import_run(struct import *import, const struct import_listener
 
     if (notice.message)
         listener->notice(listener->context, &notice);
+    TRY(find_subscribers(state));
     if (state->batch.is_dry) {
         TRY(db_begin(session));
         return db_end(session, run_batches(import, listener));
     }
     TRY(run_batches(import, listener));
-    return import->totals.added
-               ? events_raise_import(session, state->owner_id, import->totals.added)
-               : NULL;
+    for (const struct subscriber *owner = state->subscribers; owner->id; owner++)
+        TRY(events_raise_import(session, owner->id, owner->added));
+    return NULL;
 }
 
 const char *import_summary(const struct import *import)

@@ -277,9 +277,7 @@ const struct err *reader_open_csv(struct arena *arena, struct input *input, stru
     if (!csv->columns.known)
         return no_header(arena, input);
     csv->reader.source = csv->columns.source;
-    for (size_t i = 0; i < csv->header.count; i++)
-        if (csv->columns.fields[i] == FIELD_IGNORED && *csv->header.items[i])
-            texts_add(arena, &csv->reader.ignored, csv->header.items[i]);
+    csv->reader.ignored = csv->columns.ignored;
     *out = &csv->reader;
     rewind_rows(*out);
     return NULL;

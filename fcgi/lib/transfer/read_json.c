@@ -5,7 +5,8 @@
 #include "transfer/reader.h"
 
 enum {
-    VALUE_MIB_MAX = 64
+    VALUE_MIB_MAX = 64,
+    IGNORED_MAX = 100
 };
 
 struct json_reader {
@@ -23,6 +24,8 @@ struct json_reader {
     struct texts keys;
     struct columns columns;
     const struct err *rivalry;
+
+    struct arena ignored_arena;
 };
 
 static const char *const type_names[] = {
@@ -139,6 +142,12 @@ static void learn_keys(struct json_reader *json, json_object *item)
          member = lh_entry_next(member))
         texts_add(arena, &json->keys, arena_strdup(arena, lh_entry_k(member)));
     json->rivalry = columns_recognise(arena, json->reader.source, json->keys, &json->columns);
+
+    struct texts *ignored = &json->reader.ignored;
+    for (size_t i = 0; i < json->columns.ignored.count && ignored->count < IGNORED_MAX; i++)
+        if (!texts_contain(*ignored, json->columns.ignored.items[i]))
+            texts_add(&json->ignored_arena, ignored,
+                      arena_strdup(&json->ignored_arena, json->columns.ignored.items[i]));
 }
 
 static const struct err *read_text(struct arena *arena, const char *key, json_object *value,
@@ -252,6 +261,7 @@ static void close_reader(void *object)
     json_tokener_free(json->tokener);
     json_object_put(json->items);
     arena_free(&json->keys_arena);
+    arena_free(&json->ignored_arena);
 }
 
 /* The first value tells the source. */

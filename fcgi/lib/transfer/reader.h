@@ -26,7 +26,7 @@ struct reader {
     struct input *input;
     const struct source *source;
     char decimal_mark;    /* the likely one, going by the separator */
-    struct texts ignored; /* the header's names that mean nothing to us */
+    struct texts ignored; /* the columns met so far that mean nothing to us */
     int64_t announced;    /* how many links a page of an API says there are in all; else 0 */
 
     /* False at the end. The record lives in the arena. */

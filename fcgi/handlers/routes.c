@@ -47,6 +47,7 @@ const struct err *routes_match(struct call *call, const char **allow)
 {
     const char *path = call->request.path;
     bool is_ours = text_starts_with(path, "/-/") || text_starts_with(path, "/v1/");
+    bool is_bare_code = !is_ours && path[1] && !strchr(path, '.');
     const char *claimed = NULL; /* the first starred pattern that fits owns the path */
     unsigned methods = 0;
     size_t number = 0;
@@ -59,7 +60,8 @@ const struct err *routes_match(struct call *call, const char **allow)
             size_t length = 0;
 
             number++;
-            if (!matches(route->pattern, path, &wildcard, &length) ||
+            if ((is_bare_code && *table != visitor_routes) ||
+                !matches(route->pattern, path, &wildcard, &length) ||
                 (claimed && strcmp(claimed, route->pattern) != 0))
                 continue;
             /* /v1/urls/batch must not hide the link "batch" from the other methods. */

@@ -62,9 +62,8 @@ void reply_header(struct reply *reply, const char *name, const char *value)
 
     size_t start = headers->length;
     buf_add_text(headers, value);
-    for (char *at = headers->data + start, *end = headers->data + headers->length; at < end; at++)
-        if (char_is_control(*at))
-            *at = ' ';
+    for (char *at = buf_text(headers) + start; (at = strpbrk(at, "\r\n"));)
+        *at = ' ';
     buf_add(headers, "\r\n", 2);
 }
 

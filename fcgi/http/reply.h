@@ -18,7 +18,7 @@ struct reply {
 /* Also starts a reply over. */
 void reply_init(struct reply *reply, const struct request *request);
 
-/* Control characters in the value become spaces. */
+/* Line breaks in the value become spaces. */
 void reply_header(struct reply *reply, const char *name, const char *value);
 
 void reply_redirect(struct reply *reply, int status, const char *location);

@@ -24,16 +24,24 @@ static double percent_of(int64_t part, int64_t whole)
     return whole ? 100.0 * (double)part / (double)whole : 0;
 }
 
-/* "2 Jan", or "2 Jan 2027". */
-static const char *spell_date(struct arena *arena, const char *date, bool with_year)
+enum date_style {
+    FULL_DATE,     /* 2 Jan 2027 */
+    DAY_AND_MONTH, /* 2 Jan */
+    MONTH_AND_YEAR /* Jan 2027 */
+};
+
+static const char *spell_date(struct arena *arena, const char *date, enum date_style style)
 {
+    static const char *const formats[] = {
+        [FULL_DATE] = "%e %b %Y", [DAY_AND_MONTH] = "%e %b", [MONTH_AND_YEAR] = "%b %Y"
+    };
     char text[sizeof "31 Dec 9999"];
     moment when = 0;
     struct tm parts;
 
     (void)timestamp_parse(date, &when);
     gmtime_r(&(time_t){ when / SECOND }, &parts);
-    size_t length = strftime(text, sizeof text, with_year ? "%e %b %Y" : "%e %b", &parts);
+    size_t length = strftime(text, sizeof text, formats[style], &parts);
     return text_trim(arena, arena_strndup(arena, text, length));
 }
 
@@ -89,7 +97,7 @@ static void view_grid(struct arena *arena, int64_t step, json_object *lines)
     }
 }
 
-static void view_bars(struct arena *arena, struct stats_counts bars, bool with_years,
+static void view_bars(struct arena *arena, struct stats_counts bars, enum date_style labels,
                       json_object *chart)
 {
     int64_t step = grid_step(bars);
@@ -107,7 +115,7 @@ static void view_bars(struct arena *arena, struct stats_counts bars, bool with_y
 
         if (count->clicks && height < LEAST_BAR_HEIGHT)
             height = LEAST_BAR_HEIGHT;
-        json_set_text(bar, "date", spell_date(arena, count->name, true));
+        json_set_text(bar, "date", spell_date(arena, count->name, FULL_DATE));
         json_set_text(bar, "clicks", page_count(arena, count->clicks));
         set_percent(arena, bar, "slot_x", slot * (double)i);
         set_percent(arena, bar, "x", slot * ((double)i + ((1 - BAR_SHARE_OF_SLOT) / 2)));
@@ -115,7 +123,7 @@ static void view_bars(struct arena *arena, struct stats_counts bars, bool with_y
         set_percent(arena, bar, "height", height);
         if (i % label_every != label_every / 2)
             continue;
-        json_set_text(bar, "label", spell_date(arena, count->name, with_years));
+        json_set_text(bar, "label", spell_date(arena, count->name, labels));
         json_set_bool(bar, "is_minor", i / label_every % 2);
         set_percent(arena, bar, "middle", slot * ((double)i + 0.5));
     }
@@ -173,10 +181,11 @@ void page_chart_view(struct arena *arena, const struct stats *stats, json_object
     json_set_text(chart, "period", is_weekly ? "week" : "day");
     json_set_text(
         chart, "span",
-        arena_printf(arena, "%s to %s", spell_date(arena, stats->days.items[0].name, true),
-                     spell_date(arena, stats->days.items[stats->days.count - 1].name, true)));
+        arena_printf(arena, "%s to %s", spell_date(arena, stats->days.items[0].name, FULL_DATE),
+                     spell_date(arena, stats->days.items[stats->days.count - 1].name, FULL_DATE)));
     json_set_bool(chart, "is_weekly", is_weekly);
-    view_bars(arena, is_weekly ? by_week(arena, stats->days) : stats->days, is_weekly, chart);
+    view_bars(arena, is_weekly ? by_week(arena, stats->days) : stats->days,
+              is_weekly ? MONTH_AND_YEAR : DAY_AND_MONTH, chart);
     if (!total)
         return;
 

@@ -1,4 +1,4 @@
-// Everyday slips do no harm, and the answer says what to change.
+// Everyday slips and extremes do no harm, and a refusal says what to change.
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -63,4 +63,10 @@ test('setup reads a tilde that the shell left as the home folder', async () => {
   const args = ['setup', '--database', site.database.connection, ...paths];
   const { stderr } = await site.terse(args, { check: false });
   assert.ok(stderr.includes(`outside ${userInfo().homedir.replace(/\/$/, '')}/web,`), stderr);
+});
+
+test('a chart of years has labels that are short enough for a phone', async () => {
+  const { text } = await site.api('GET', '/-/overview?from=2020-01-01&to=2026-12-31');
+  const labels = [...text.matchAll(/text-anchor="middle">([^<]*)/g)].map(([, label]) => label);
+  assert.match(labels.join(), /^Jul 2020(,\w{3} \d{4}){6}$/);
 });

@@ -89,6 +89,7 @@ TEST(an_error_names_its_line_and_cause)
         { "base_url = \"http://[::1\"", "http or https" },
         { "base_url = \"http://sho.rt:http\"", "http or https" },
         { "base_url = \"http://sho.rt/go/..\"", "http or https" },
+        { "base_url = \"http://sho.rt//go\"", "http or https" },
         { "database = host=localhost dbname=terse", "key = \"value\"" },
         { "public\u00a0= true", "no-break space" },
         { "smtp_password = \u201csecret\u201d", "curly" },

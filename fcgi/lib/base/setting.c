@@ -44,16 +44,17 @@ static const char *read_url(struct arena *arena, const char *value)
     const char *path = strchrnul(host, '/');
     char *origin = arena_strndup(arena, lower, (size_t)(path - value));
     size_t path_length = strlen(path);
-    const char *folders = arena_printf(arena, "%s/", path);
 
-    /* A browser would resolve the dots, and then ask for another path. */
+    while (path_length && path[path_length - 1] == '/')
+        path_length--;
+
+    /* A browser would resolve the dots, and a server merge the slashes, into another path. */
+    const char *folders = arena_printf(arena, "%.*s/", (int)path_length, path);
     if (!is_host_and_port(origin + (host - value)) || strstr(folders, "/./") ||
-        strstr(folders, "/../"))
+        strstr(folders, "/../") || strstr(folders, "//"))
         return NULL;
     if (text_ends_with(origin, is_secure ? ":443" : ":80"))
         *strrchr(origin, ':') = '\0';
-    while (path_length && path[path_length - 1] == '/')
-        path_length--;
     return arena_printf(arena, "%s%.*s", origin, (int)path_length, path);
 }
 

@@ -30,6 +30,12 @@ CREATE TABLE event_keys (
 );
 CREATE INDEX event_keys_by_age ON event_keys (at);
 
+-- Links that an import has stored and not yet told of. A row outlives an interrupted import.
+CREATE TABLE untold_imports (
+    owner_id bigint PRIMARY KEY,
+    links    bigint NOT NULL
+);
+
 -- Events for people, until those of one kind are folded into a delivery.
 CREATE TABLE held_events (
     id              bigserial PRIMARY KEY,

@@ -119,14 +119,23 @@ const struct err *events_raise_links(struct session *session, enum change change
     return batch_raise(&batch);
 }
 
-const struct err *events_raise_import(struct session *session, int64_t owner_id, int64_t count)
+const struct err *events_note_import(struct session *session, int64_t owner_id, int64_t count)
+{
+    return db_query(session, &Q_EVENTS_NOTE_IMPORT,
+                    PARAMS(param_int(session->arena, owner_id), param_int(session->arena, count)),
+                    NULL);
+}
+
+const struct err *events_raise_import(struct session *session, int64_t owner_id)
 {
     struct batch batch = { .session = session, .kind = EVENT_IMPORTED };
+    struct rows *rows;
 
-    if (count == 0)
+    TRY(db_query(session, &Q_EVENTS_TAKE_IMPORT, PARAMS(param_int(session->arena, owner_id)), &rows));
+    if (!rows_next(rows))
         return NULL;
     json_object *data = json_object_new_object();
-    json_set_int(data, "count", count);
+    json_set_int(data, "count", row_int(rows, "links"));
     batch_add(&batch, owner_id, NULL, data);
     return batch_raise(&batch);
 }

@@ -14,8 +14,10 @@ const struct err *events_raise_links(struct session *session, enum change change
 const struct err *events_listeners(struct session *session, enum event_kind kind, bool admins_only,
                                    struct texts *owner_ids);
 
-/* Does nothing for a count of 0. */
-const struct err *events_raise_import(struct session *session, int64_t owner_id, int64_t count);
+/* An import takes many transactions. Each notes its new links, and the last raises one event for
+ * all that are noted, if any: those of an interrupted run too. */
+const struct err *events_note_import(struct session *session, int64_t owner_id, int64_t count);
+const struct err *events_raise_import(struct session *session, int64_t owner_id);
 
 /* For the link's owner, and for admins. */
 const struct err *events_raise_report(struct session *session, const struct link *link,

@@ -113,7 +113,10 @@ static const struct err *store(struct batch *batch, int attempt)
     if (count)
         TRY(batch->is_dry ? rehearse_links(batch) : store_links(batch, count));
     TRY(batch_store_clicks(batch, owners));
-    if (batch->is_dry || !count)
+    if (batch->is_dry)
+        return NULL;
+    TRY(batch_tell_subscribers(batch));
+    if (!count)
         return NULL;
     if (joined.count)
         TRY(changes_record_folds(session, joined));

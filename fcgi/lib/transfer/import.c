@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "store/events.h"
 #include "store/owners.h"
 #include "transfer/batch.h"
 
@@ -13,11 +12,6 @@ enum {
     ADMINS_NAMED_MAX = 10
 };
 
-/* An owner who is to be told of the import. */
-struct subscriber {
-    int64_t id, added;
-};
-
 struct import_state {
     struct session *session;
     struct reader *reader;
@@ -25,7 +19,6 @@ struct import_state {
     struct batch batch;
     size_t capacity;
     int64_t records, batch_offset;
-    struct subscriber *subscribers; /* up to one with the id 0 */
 };
 
 static bool names_admin(const struct record *record)
@@ -141,8 +134,6 @@ static void report(struct import *import, const struct import_listener *listener
     if (entry->type == RECORD_LINK && !notice.is_refused) {
         import->totals.added += entry->outcome == OUTCOME_NEW;
         import->totals.present += entry->outcome == OUTCOME_PRESENT;
-        for (struct subscriber *owner = state->subscribers; owner->id; owner++)
-            owner->added += entry->outcome == OUTCOME_NEW && entry->link.owner_id == owner->id;
         if (!entry->name)
             notice.long_url = entry->link.long_url;
         if (!entry->name && *entry->link.code)
@@ -254,17 +245,6 @@ static const char *omission(const struct import_state *state)
     return NULL;
 }
 
-static const struct err *find_subscribers(struct import_state *state)
-{
-    struct texts ids;
-
-    TRY(events_listeners(state->session, EVENT_IMPORTED, false, &ids));
-    state->subscribers = ARENA_NEW(state->session->arena, struct subscriber, ids.count + 1);
-    for (size_t i = 0; i < ids.count; i++)
-        text_to_int(ids.items[i], 1, INT64_MAX, &state->subscribers[i].id);
-    return NULL;
-}
-
 const struct err *import_run(struct import *import, const struct import_listener *listener)
 {
     struct import_state *state = import->state;
@@ -275,15 +255,12 @@ const struct err *import_run(struct import *import, const struct import_listener
 
     if (notice.message)
         listener->notice(listener->context, &notice);
-    TRY(find_subscribers(state));
     if (state->batch.is_dry) {
         TRY(db_begin(session));
         return db_end(session, run_batches(import, listener));
     }
-    TRY(run_batches(import, listener));
-    for (const struct subscriber *owner = state->subscribers; owner->id; owner++)
-        TRY(events_raise_import(session, owner->id, owner->added));
-    return NULL;
+    TRY(batch_find_subscribers(&state->batch));
+    return run_batches(import, listener);
 }
 
 const char *import_summary(const struct import *import)

@@ -119,14 +119,14 @@ const struct err *owners_add_self_made(struct session *session, struct owner *ou
         false, true, out, key);
 }
 
-const struct err *owners_rotate(struct session *session, const char *name, const char **key,
-                                bool *had_token)
+const struct err *owners_rotate(struct session *session, const char *name, struct owner *out, const char **key, bool *had_token)
 {
     struct rows *row;
 
     *key = owner_new_key(session->arena);
     TRY(row_by_name(session, &Q_OWNERS_SET_KEY, PARAMS(name, hash_param(session->arena, *key)),
                     &row));
+    *out = owner_from_row(row);
     *had_token = row_bool(row, "had_token");
     return NULL;
 }

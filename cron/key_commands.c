@@ -65,13 +65,16 @@ static const struct err *key_rotate(const struct invocation *invocation)
     struct owner owner = { 0 };
     bool had_token = false;
 
-    TRY(owners_rotate(invocation->session, invocation->operands.items[0], &owner, &key, &had_token));
+    TRY(owners_rotate(invocation->session, invocation->operands.items[0], &owner, &key,
+                      &had_token));
     puts(key);
     if (had_token)
         log_line("The YOURLS token has stopped too. `terse key add NAME --yourls-signature TOKEN` "
                  "adopts it again.");
     if (owner.subscribed)
-        log_line("%s has subscriptions to alerts, which stay. If the old key leaked, someone else may have made them: look through them at %s/-/alerts.", owner.name, invocation->session->config->base_url);
+        log_line("%s has subscriptions to alerts, which stay. If the old key leaked, someone else "
+                 "may have made them: look through them at %s/-/alerts.",
+                 owner.name, invocation->session->config->base_url);
     return NULL;
 }
 

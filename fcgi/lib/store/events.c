@@ -131,7 +131,8 @@ const struct err *events_raise_import(struct session *session, int64_t owner_id)
     struct batch batch = { .session = session, .kind = EVENT_IMPORTED };
     struct rows *rows;
 
-    TRY(db_query(session, &Q_EVENTS_TAKE_IMPORT, PARAMS(param_int(session->arena, owner_id)), &rows));
+    TRY(db_query(session, &Q_EVENTS_TAKE_IMPORT, PARAMS(param_int(session->arena, owner_id)),
+                 &rows));
     if (!rows_next(rows))
         return NULL;
     json_object *data = json_object_new_object();

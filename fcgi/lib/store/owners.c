@@ -119,7 +119,8 @@ const struct err *owners_add_self_made(struct session *session, struct owner *ou
         false, true, out, key);
 }
 
-const struct err *owners_rotate(struct session *session, const char *name, struct owner *out, const char **key, bool *had_token)
+const struct err *owners_rotate(struct session *session, const char *name, struct owner *out,
+                                const char **key, bool *had_token)
 {
     struct rows *row;
 

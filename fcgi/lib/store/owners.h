@@ -18,7 +18,8 @@ const struct err *owners_add_self_made(struct session *session, struct owner *ou
                                        const char **key);
 
 /* Both end the owner's YOURLS token too. Revoking also turns their subscriptions off. */
-const struct err *owners_rotate(struct session *session, const char *name, struct owner *out, const char **key, bool *had_token);
+const struct err *owners_rotate(struct session *session, const char *name, struct owner *out,
+                                const char **key, bool *had_token);
 const struct err *owners_revoke(struct session *session, const char *name, struct owner *out);
 
 /* Reads a row of `SELECT owners.*`. */

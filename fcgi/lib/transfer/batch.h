@@ -14,7 +14,7 @@ struct subscriber {
 struct batch {
     struct session *session;
     const struct source *source;
-    const char *owner; /* of the links that name none */
+    const char *owner;              /* of the links that name none */
     struct subscriber *subscribers; /* up to one with the id 0 */
 
     struct entry *entries;

@@ -5,6 +5,7 @@
 
 #include "store/owners.h"
 #include "transfer/batch.h"
+#include "transfer/json_items.h"
 
 enum {
     BATCH_ENTRIES = 4000,
@@ -105,7 +106,7 @@ const struct err *import_open(struct session *session, FILE *file,
         TRY(owner_check_name(arena, options->owner));
     TRY(dates_order_named(arena, options->dates, &dates));
     TRY(input_open(arena, file, options->encoding, &input));
-    TRY(reader_is_json(input) ? reader_open_json(arena, input, &state->reader)
+    TRY(json_items_fit(input) ? reader_open_json(arena, input, &state->reader)
                               : reader_open_csv(arena, input, &state->reader));
 
     const struct source *source = state->reader->source;

@@ -9,8 +9,7 @@
 #include "base/text.h"
 
 enum {
-    CHUNK_SIZE = 32 * 1024,
-    LINE_MIB_MAX = 64
+    CHUNK_SIZE = 32 * 1024
 };
 
 struct decoder {
@@ -41,7 +40,8 @@ static void keep(struct decoder *decoder, char *text, size_t length)
         decoder->after_return = c == '\r';
         if (is_second_half)
             continue;
-        decoder->line_length++;
+        if (++decoder->line_length > decoder->input->longest_line)
+            decoder->input->longest_line = decoder->line_length;
         if (c == '\r' || c == '\n') {
             c = '\n';
             decoder->line++;
@@ -80,9 +80,6 @@ static const struct err *decode(struct arena *arena, struct decoder *decoder, FI
         } while (fault == E2BIG);
         if (fault == EILSEQ)
             return undecodable(arena, decoder);
-        if (decoder->line_length > LINE_MIB_MAX << 20)
-            return err_new(arena, ERR_TOO_LARGE, "Line %" PRId64 " is longer than %d MiB.",
-                           decoder->line, LINE_MIB_MAX);
         memmove(raw, next, left);
     }
     if (ferror(from))
@@ -142,6 +139,20 @@ bool input_next(struct input *input)
         memmove(input->text, input->text + mark_length, input->length + 1);
     }
     return true;
+}
+
+int input_byte(struct input *input)
+{
+    int c = getc_unlocked(input->file);
+
+    input->place.offset += c != EOF;
+    input->place.line += c == '\n';
+    return c;
+}
+
+int input_peek(struct input *input)
+{
+    return ungetc(getc_unlocked(input->file), input->file);
 }
 
 void input_seek(struct input *input, struct input_place place)

@@ -8,6 +8,7 @@
 enum {
     HEADER_LINES_MAX = 100,
     ROW_KIB_MAX = 1024,
+    LINE_MIB_MAX = 64,
     NEVER_IN_UTF8 = 0xFF
 };
 
@@ -267,6 +268,8 @@ const struct err *reader_open_csv(struct arena *arena, struct input *input, stru
 {
     struct csv_reader *csv = ARENA_NEW(arena, struct csv_reader, 1);
 
+    if (input->longest_line > LINE_MIB_MAX << 20)
+        return err_new(arena, ERR_TOO_LARGE, "A line is longer than %d MiB.", LINE_MIB_MAX);
     csv->reader = (struct reader){ .input = input, .next = next_record, .rewind = rewind_rows };
     csv_init(&csv->parser, 0);
     arena_defer(arena, free_parser, &csv->parser);

@@ -38,6 +38,5 @@ enum {
     JSON_LINES_VERSION = 1
 };
 
-bool reader_is_json(struct input *input);
 const struct err *reader_open_json(struct arena *arena, struct input *input, struct reader **out);
 const struct err *reader_open_csv(struct arena *arena, struct input *input, struct reader **out);

@@ -327,7 +327,7 @@ static void read_entry(const struct row *row, const struct record *record, struc
 {
     const struct err *err = record->fault;
 
-    *entry = (struct entry){ .type = record->type, .line = record->line };
+    *entry = (struct entry){ .type = record->type, .line = record->line, .message = record->note };
     if (!err)
         err = record->type == RECORD_LINK ? read_link(row, record->tags, entry)
                                           : json_lines_read(row->arena, record->object, entry);

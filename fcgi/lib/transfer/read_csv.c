@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/timestamp.h"
+#include "transfer/backslashes.h"
 #include "transfer/reader.h"
 
 enum {
@@ -18,6 +19,7 @@ struct csv_reader {
     struct texts header;
     struct columns columns;
     struct input_place first_row;
+    bool has_escapes;
 };
 
 struct row {
@@ -25,12 +27,15 @@ struct row {
     struct texts cells;
     int64_t line;
     const struct err *fault;
-    bool has_text, is_whole;
+    bool has_text, is_whole, has_escapes;
 };
 
 static void on_cell(void *bytes, size_t length, void *context)
 {
     struct row *row = context;
+
+    if (row->has_escapes)
+        backslashes_reveal(bytes, length);
     /* Fixed-width exports pad with NULs. */
     while (length && ((const char *)bytes)[length - 1] == '\0')
         length--;
@@ -54,8 +59,10 @@ static void on_row_end(int terminator, void *context)
 
 static bool parse_line(struct csv_reader *csv, struct row *row, unsigned char options)
 {
-    const struct input *input = csv->reader.input;
+    struct input *input = csv->reader.input;
 
+    if (csv->has_escapes)
+        row->has_escapes |= backslashes_hide(input);
     csv_set_opts(&csv->parser, CSV_REPALL_NL | options);
     return csv_parse(&csv->parser, input->text, input->length, on_cell, on_row_end, row) ==
            input->length;
@@ -94,13 +101,15 @@ static bool read_row(struct csv_reader *csv, struct arena *arena, struct row *ro
         row->fault = err_new(arena, ERR_INVALID, "The row is longer than %d KiB.", ROW_KIB_MAX);
         return true;
     }
+    /* MySQL quotes every text or none. */
+    bool is_bare = csv->has_escapes && csv_get_delim(&csv->parser) == '\t' && *input->text != '"';
+    csv_set_quote(&csv->parser, is_bare ? NEVER_IN_UTF8 : '"');
     bool is_sound = parse_line(csv, row, 0);
-    if (!row->is_whole && is_unquoted_row(csv)) {
+    if (!row->is_whole && !csv->has_escapes && is_unquoted_row(csv)) {
         drop_row(csv);
         *row = (struct row){ .arena = arena, .line = row->line };
         csv_set_quote(&csv->parser, NEVER_IN_UTF8);
         is_sound = parse_line(csv, row, 0);
-        csv_set_quote(&csv->parser, '"');
     }
     while (is_sound && !row->is_whole)
         is_sound =
@@ -162,6 +171,8 @@ static bool next_record(struct reader *reader, struct arena *arena, struct recor
     } while (!row.fault && is_filler(csv, &row));
 
     *out = (struct record){ .line = row.line };
+    if (row.has_escapes)
+        out->note = "Its backslashes are read as MySQL's escapes.";
     out->fault = row.fault ? row.fault : check_width(csv, &row);
     for (size_t i = 0; !out->fault && i < row.cells.count; i++)
         out->cells[csv->columns.fields[i]] = row.cells.items[i];
@@ -190,7 +201,8 @@ static bool holds_url(struct texts cells)
 static struct texts implied_header(struct arena *arena, struct texts cells, const char *line)
 {
     if (cells.count == 6 && is_url(cells.items[1]) &&
-        timestamp_parse(cells.items[3], &(moment){ 0 }) == TIMESTAMP_LOCAL)
+        (timestamp_parse(cells.items[3], &(moment){ 0 }) == TIMESTAMP_LOCAL ||
+         text_equals(cells.items[3], "0000-00-00 00:00:00")))
         return text_split(arena, "keyword url title timestamp ip clicks", " ");
     if (cells.count == 1 && is_url(cells.items[0]) && !strpbrk(line, ",;|\t "))
         return text_split(arena, "url", " ");
@@ -205,6 +217,8 @@ static const struct err *find_header(struct csv_reader *csv, struct arena *arena
     const struct err *doubt = NULL;
     unsigned char best_separator = ',';
 
+    csv->header = (struct texts){ 0 };
+    csv->columns = (struct columns){ 0 };
     for (const char *separator = ",;\t|"; *separator; separator++) {
         struct row row;
 
@@ -239,6 +253,28 @@ static const struct err *find_header(struct csv_reader *csv, struct arena *arena
     return doubt;
 }
 
+/* Only a table of YOURLS is likely to come from MySQL. */
+static const struct err *find_dialect(struct csv_reader *csv, struct arena *arena)
+{
+    csv->has_escapes = backslashes_are_escapes(csv->reader.input);
+    const struct err *doubt = find_header(csv, arena);
+
+    if (!csv->has_escapes || texts_contain(csv->header, "keyword"))
+        return doubt;
+    csv->has_escapes = false;
+    return find_header(csv, arena);
+}
+
+static bool is_sql_dump(struct input *input)
+{
+    input_seek(input, (struct input_place){ 0 });
+    while (input->place.line < HEADER_LINES_MAX && input_next(input))
+        if (text_starts_with(input->text, "CREATE TABLE ") ||
+            text_starts_with(input->text, "INSERT INTO "))
+            return true;
+    return false;
+}
+
 static const struct err *no_header(struct arena *arena, struct input *input)
 {
     input_seek(input, (struct input_place){ 0 });
@@ -250,7 +286,8 @@ static const struct err *no_header(struct arena *arena, struct input *input)
                        "--encoding, such as UTF-16LE.");
     return err_new(arena, ERR_INVALID,
                    "No header names a destination column. Start the file with a line such as "
-                   "\"url,code,title\".");
+                   "\"url,code,title\". From a database, export only the table of links, with its "
+                   "column names in the first row.");
 }
 
 /* With tabs for separators, libcsv's own idea of a space would swallow empty cells. */
@@ -270,13 +307,17 @@ const struct err *reader_open_csv(struct arena *arena, struct input *input, stru
 
     if (input->longest_line > LINE_MIB_MAX << 20)
         return err_new(arena, ERR_TOO_LARGE, "A line is longer than %d MiB.", LINE_MIB_MAX);
+    if (is_sql_dump(input))
+        return err_new(
+            arena, ERR_INVALID,
+            "The file is an SQL dump. Export the table of links as CSV or JSON instead.");
     csv->reader = (struct reader){ .input = input, .next = next_record, .rewind = rewind_rows };
     csv_init(&csv->parser, 0);
     arena_defer(arena, free_parser, &csv->parser);
     csv_set_space_func(&csv->parser, is_space);
     csv_set_blk_size(&csv->parser, 16 * 1024);
 
-    TRY(find_header(csv, arena));
+    TRY(find_dialect(csv, arena));
     if (!csv->columns.known)
         return no_header(arena, input);
     csv->reader.source = csv->columns.source;

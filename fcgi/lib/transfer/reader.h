@@ -17,6 +17,7 @@ struct record {
     enum record_type type;
     int64_t line;
     const struct err *fault;        /* why it cannot be read */
+    const char *note;               /* what was assumed in reading it, or NULL */
     const char *cells[FIELD_COUNT]; /* UTF-8; NULL where the row has none */
     struct texts tags;              /* where they came as a list */
     json_object *object;            /* of the other types */

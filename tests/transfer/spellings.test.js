@@ -65,3 +65,24 @@ test('a column that is left out is named, whatever the format', async () => {
   for (const file of files)
     assert.match((await importText(site, file, '--yes')).stderr, /ignored: passcode\.$/m);
 });
+
+test('a code that starts with a host loses it only on evidence', async () => {
+  const shared = await importText(site, table('title', 'bit.ly/one', 'https://Bit.ly/two/b'));
+  assert.match(shared.stderr, /note: Every code starts with bit\.ly\//);
+  const mixed = table(
+    'domain,short link',
+    'bit.ly/doubt',
+    '/node.js/intro',
+    'v1.2/notes',
+    's.example/three,s.example',
+    'vue.js/four,,https://s.example/vue.js/four',
+  );
+  assert.deepEqual(Object.keys(refusals(await importText(site, mixed))), ['2']);
+  const alone = await importText(site, table('title', 'bit.ly/doubt'));
+  assert.match(refusals(alone)[2], /https:\/\/bit\.ly\/doubt.* \/bit\.ly\/doubt/);
+  await importText(site, 'keyword,url,ip\na.bc/d,example.com,::1\na.bc/e,example.com,::1');
+
+  const links = await linksByCode(site);
+  const codes = ['one', 'two/b', 'node.js/intro', 'v1.2/notes', 'three', 'vue.js/four', 'a.bc/d'];
+  for (const code of codes) assert.ok(links[code], code);
+});

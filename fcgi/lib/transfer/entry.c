@@ -7,6 +7,7 @@
 #include "base/timestamp.h"
 #include "core/draft.h"
 #include "transfer/cells.h"
+#include "transfer/code_cells.h"
 #include "transfer/json_lines.h"
 
 /* The most that checking an imported password hash may take. */
@@ -68,58 +69,6 @@ static void clean_cells(const struct row *row)
             cell = arena_strndup(row->arena, cell + 2, strlen(cell) - 3);
         row->cells[field] = *cell && !is_placeholder(row, field, cell) ? cell : NULL;
     }
-}
-
-static const struct err *code_from_path(const struct row *row, const char *path, const char **code)
-{
-    const char *folder = row->rules->config->base_path;
-    size_t length;
-
-    /* The printed link holds this install's folder, which is no part of the code. */
-    if (*folder && text_starts_with(path, folder + 1) && path[strlen(folder) - 1] == '/')
-        path += strlen(folder);
-    *code = text_percent_decode(row->arena, path, strcspn(path, "?#"), &length);
-    if (length == 0)
-        return err_new(row->arena, ERR_INVALID, "The short link is a bare domain, with no code.");
-    if (!text_is_utf8(*code, length)) {
-        *code = path;
-        return err_new(row->arena, ERR_INVALID, "The code's percent escapes are not UTF-8 text.");
-    }
-    return NULL;
-}
-
-static const struct err *code_from_link(const struct row *row, const char *link, const char **code)
-{
-    const char *scheme_end = strstr(link, "://");
-    const char *host = scheme_end ? scheme_end + 3 : link;
-    const char *slash = strchr(host, '/');
-
-    if (!scheme_end && !strpbrk(link, "./"))
-        return code_from_path(row, link, code);
-    return code_from_path(row, slash ? slash + 1 : "", code);
-}
-
-/* Leaves the code NULL if the row has none. */
-static const struct err *read_code(const struct row *row, const char **code)
-{
-    const char *cell = row->cells[FIELD_CODE];
-
-    if (!cell && row->cells[FIELD_SHORT_LINK])
-        return code_from_link(row, row->cells[FIELD_SHORT_LINK], code);
-    *code = cell;
-    if (!cell || row->traits & SOURCE_OURS)
-        return NULL;
-    if (cells_is_spoiled(cell))
-        return err_new(row->arena, ERR_INVALID,
-                       "A spreadsheet has spoiled the code. Open the original file with that "
-                       "column as text.");
-    if (strstr(cell, "://"))
-        return code_from_link(row, cell, code);
-    if (row->traits & SOURCE_ENCODES_CODES)
-        return code_from_path(row, cell, code);
-    if (*cell == '/' && cell[1])
-        *code = arena_strndup(row->arena, cell + 1, strlen(cell) - 1 - text_ends_with(cell, "/"));
-    return NULL;
 }
 
 static const struct err *set_code(const struct row *row, const char *code, struct link *link)
@@ -283,11 +232,12 @@ static const struct err *read_counts(const struct row *row, struct link *link)
 
 static const struct err *read_link(const struct row *row, struct texts tags, struct entry *entry)
 {
+    const struct code_rules codes = { row->rules->config, row->traits, row->rules->shared_host };
     const char *destination = row->cells[FIELD_DESTINATION];
     struct link *link = &entry->link;
 
     entry->owner = row->traits & SOURCE_COMPLETE ? row->cells[FIELD_OWNER] : NULL;
-    TRY(read_code(row, &entry->name));
+    TRY(code_cells_read(row->arena, &codes, row->cells, &entry->name));
     if (entry->name)
         TRY(set_code(row, entry->name, link));
     else if (row->traits & SOURCE_COMPLETE)

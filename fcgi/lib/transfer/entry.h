@@ -48,6 +48,7 @@ struct entry_rules {
     enum date_order dates;
     char decimal_mark;
     moment now;
+    const char *shared_host; /* that every code starts with, or NULL */
 };
 
 enum {

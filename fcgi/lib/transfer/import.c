@@ -5,6 +5,7 @@
 
 #include "store/owners.h"
 #include "transfer/batch.h"
+#include "transfer/code_cells.h"
 #include "transfer/json_items.h"
 
 enum {
@@ -17,6 +18,7 @@ struct import_state {
     struct session *session;
     struct reader *reader;
     struct entry_rules rules;
+    struct shared_host shared_host;
     struct batch batch;
     size_t capacity;
     int64_t records, batch_offset;
@@ -44,7 +46,8 @@ static const struct err *note_new_admin(struct session *session, json_object *li
     return NULL;
 }
 
-/* The first reading: which order the dates are in, and which admins would come in. */
+/* The first reading: which order the dates are in, whether the codes are short links, and which
+ * admins would come in. */
 static const struct err *survey(struct import_state *state, unsigned *orders, struct texts *admins)
 {
     static const enum field dated[] = { FIELD_CREATED, FIELD_STARTS, FIELD_EXPIRES, FIELD_USED_UP };
@@ -59,6 +62,8 @@ static const struct err *survey(struct import_state *state, unsigned *orders, st
         for (size_t i = 0; i < COUNT(dated); i++)
             if (record.cells[dated[i]])
                 *orders |= dates_order_shown(&scratch, record.cells[dated[i]]);
+        if (state->reader->source->traits & SOURCE_IS_HANDMADE)
+            code_cells_survey(&scratch, &state->shared_host, record.cells[FIELD_CODE]);
         if (names_admin(&record))
             err = note_new_admin(state->session, record.object, admins);
     }
@@ -117,8 +122,10 @@ const struct err *import_open(struct session *session, FILE *file,
     if (!shown && source->traits & SOURCE_MONTH_FIRST)
         shown = DATES_AMERICAN;
 
-    state->rules = (struct entry_rules){ session->config, source, dates ? dates : shown,
-                                         state->reader->decimal_mark, clock_now() };
+    state->rules =
+        (struct entry_rules){ session->config,       source,
+                              dates ? dates : shown, state->reader->decimal_mark,
+                              clock_now(),           code_cells_host(&state->shared_host) };
     state->batch = (struct batch){ session, source, options->owner, .is_dry = options->is_dry };
     *out = (struct import){ .source = source->name, .state = state };
     return find_caution(out, admins);
@@ -229,21 +236,29 @@ static const struct err *run_batches(struct import *import, const struct import_
     return input_check(arena, reader->input);
 }
 
-/* What the file as a whole leaves out, or NULL. */
-static const char *omission(const struct import_state *state)
+/* What there is to say of the file as a whole. */
+static struct texts file_notes(const struct import_state *state)
 {
     struct arena *arena = state->session->arena;
     const struct reader *reader = state->reader;
+    struct texts notes = { 0 };
 
     if (reader->announced > state->records)
-        return arena_printf(
-            arena, "The file has only %" PRId64 " of %" PRId64 " links. Fetch the other pages too.",
-            state->records, reader->announced);
+        texts_add(arena, &notes,
+                  arena_printf(arena,
+                               "The file has only %" PRId64 " of %" PRId64
+                               " links. Fetch the other pages too.",
+                               state->records, reader->announced));
     /* One of them may be a code or a protection under a name that we do not know. */
     if (reader->ignored.count)
-        return arena_printf(arena, "These columns are ignored: %.500s.",
-                            text_join(arena, reader->ignored, ", "));
-    return NULL;
+        texts_add(arena, &notes,
+                  arena_printf(arena, "These columns are ignored: %.500s.",
+                               text_join(arena, reader->ignored, ", ")));
+    if (state->rules.shared_host)
+        texts_add(arena, &notes,
+                  arena_printf(arena, "Every code starts with %s/, which is left off.",
+                               state->rules.shared_host));
+    return notes;
 }
 
 const struct err *import_run(struct import *import, const struct import_listener *listener)
@@ -251,11 +266,12 @@ const struct err *import_run(struct import *import, const struct import_listener
     struct import_state *state = import->state;
     struct session *session = state->session;
     int64_t header_line = state->reader->input->place.line;
-    const struct import_notice notice = { .line = header_line ? header_line : 1,
-                                          .message = omission(state) };
+    const struct texts notes = file_notes(state);
 
-    if (notice.message)
-        listener->notice(listener->context, &notice);
+    for (size_t i = 0; i < notes.count; i++)
+        listener->notice(listener->context,
+                         &(struct import_notice){ .line = header_line ? header_line : 1,
+                                                  .message = notes.items[i] });
     if (state->batch.is_dry) {
         TRY(db_begin(session));
         return db_end(session, run_batches(import, listener));

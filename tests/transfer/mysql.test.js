@@ -42,7 +42,9 @@ test('backslashes stay where one is no escape, and in a spreadsheet', async () =
   await importText(site, `${HEADER}${row('raw', 'C:\\new')}\n${row('proof', 'C:\\Users')}`);
   await importText(site, `url\tcode\ttitle\n${URL}\tsheet\tC:\\new`);
   await importText(site, quoted(',')('doubled', 'a \\""b\\"" c'));
-  const { raw, sheet, doubled } = await linksByCode(site);
+  await importText(site, quoted(',')('last', 'C:\\'));
+  const { raw, sheet, doubled, last } = await linksByCode(site);
+  assert.equal(last.title, 'C:\\');
   assert.deepEqual([raw.title, sheet.title, doubled.title], ['C:\\new', 'C:\\new', 'a \\"b\\" c']);
 });
 

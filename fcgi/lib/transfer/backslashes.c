@@ -15,9 +15,12 @@ static bool is_escape(const char *line, const char *after)
     /* Only the client writes \n and \t, and only between tabs. */
     if (*after == 'n' || *after == 't')
         return strchr(line, '\t') != NULL;
-    /* A quote that is doubled, as in proper CSV, needs no backslash. */
-    if (after[0] == '"' && after[1] == '"')
-        return strchr(",;\t\n", after[2]) != NULL;
+    /* In proper CSV, \""a and \","a have a quote that MySQL would have escaped too. */
+    if (*after == '"') {
+        const char *next = after + 1 + (after[1] == ',' || after[1] == ';');
+
+        return *next != '"' || strchr(",;\t\n", next[1]);
+    }
     return *after && strchr(written, *after);
 }
 
@@ -28,7 +31,7 @@ bool backslashes_are_escapes(struct input *input)
     input_seek(input, (struct input_place){ 0 });
     while (input_next(input))
         for (const char *at = input->text; (at = strchr(at, '\\')); at += 2) {
-            if (at[1] == 'N' && strchr(",;\t\n", at[2]))
+            if (at[1] == 'N' && strchr("\",;\t\n", at[2]))
                 continue;
             if (!is_escape(input->text, at + 1))
                 return false;

@@ -269,8 +269,8 @@ static bool is_sql_dump(struct input *input)
 {
     input_seek(input, (struct input_place){ 0 });
     while (input->place.line < HEADER_LINES_MAX && input_next(input))
-        if (text_starts_with(input->text, "CREATE TABLE ") ||
-            text_starts_with(input->text, "INSERT INTO "))
+        if (text_starts_with(input->text, "CREATE TABLE `") ||
+            text_starts_with(input->text, "INSERT INTO `"))
             return true;
     return false;
 }

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 
+import { IS_SANITIZED } from '../faults/support.js';
 import { run, startSite } from '../support/index.js';
 import { importText, linksByCode, refusals } from './helpers.js';
 
@@ -29,6 +30,13 @@ test('a refusal cites the line of its own link', async () => {
   }
 });
 
+test('a link with a list of its own is not taken for a page', async () => {
+  assert.match(
+    (await importText(site, json({ code: 'own', url, links: [] }))).stderr,
+    /1 imported/,
+  );
+});
+
 test('a damaged or unfinished list is never passed over in silence', async () => {
   const link = (code) => json({ code, url });
   const damaged = `[${link('before')},\n{"url": oops}, ${link('lost')}]\n${link('next')}`;
@@ -40,7 +48,7 @@ test('a damaged or unfinished list is never passed over in silence', async () =>
 
 test(
   'a file that is one long line takes less memory than its size',
-  { skip: /asan|tsan/.test(process.env.TERSE_BUILD) && 'sanitizers map terabytes' },
+  { skip: IS_SANITIZED && 'sanitizers map terabytes' },
   async () => {
     const link = { code: 'wide', url, notes: 'x'.repeat(20_000) };
     const path = site.writeFile('wide.json', json({ data: Array(2000).fill(link) }));

@@ -17,6 +17,7 @@ const TITLE = '"A", b c C:\\new';
 
 const DUMPS = {
   batch: [bare('\t'), '"A",\\tb\\nc C:\\\\new', HEADER],
+  capitals: [bare('\t'), '"A",\\tb\\nc C:\\\\new', HEADER.toUpperCase()],
   outfile: [bare('\t'), '"A",\\\tb\\\nc C:\\\\new'],
   commas: [bare(','), '\\"A\\"\\, b\\\nc C:\\\\new'],
   enclosed: [quoted(';'), '\\"A\\", b\\\nc C:\\\\new'],

@@ -4,6 +4,7 @@
 
 #include "base/timestamp.h"
 #include "transfer/backslashes.h"
+#include "transfer/cells.h"
 #include "transfer/reader.h"
 
 enum {
@@ -259,8 +260,11 @@ static const struct err *find_dialect(struct csv_reader *csv, struct arena *aren
     csv->has_escapes = backslashes_are_escapes(csv->reader.input);
     const struct err *doubt = find_header(csv, arena);
 
-    if (!csv->has_escapes || texts_contain(csv->header, "keyword"))
+    if (!csv->has_escapes)
         return doubt;
+    for (size_t i = 0; i < csv->header.count; i++)
+        if (cells_is_one_of(csv->header.items[i], "keyword"))
+            return doubt;
     csv->has_escapes = false;
     return find_header(csv, arena);
 }

@@ -161,6 +161,20 @@ static const struct err *read_item(struct json_reader *json, struct arena *arena
     return err_new(arena, ERR_INVALID, "\"type\" must be link, owner, block or clicks.");
 }
 
+/* A link may have a list under "data" or "links" of its own. */
+static bool is_page(struct arena *arena, const struct json_item *item)
+{
+    struct columns columns;
+
+    if (!item->is_wrapper)
+        return false;
+    columns_recognise(arena, NULL, keys_of(arena, item->value), &columns);
+    for (size_t i = 0; columns.known && i < columns.count; i++)
+        if (columns.fields[i] == FIELD_CODE || columns.fields[i] == FIELD_SHORT_LINK)
+            return false;
+    return true;
+}
+
 static void note_total(struct reader *reader, json_object *page)
 {
     json_object *shlink =
@@ -181,7 +195,7 @@ static bool next_record(struct reader *reader, struct arena *arena, struct recor
         *out = (struct record){ .line = item.line, .fault = item.fault };
         if (item.fault)
             return true;
-        if (item.is_wrapper) {
+        if (is_page(arena, &item)) {
             note_total(reader, item.value);
         } else if (json->table ? item.wrapper == json->table
                                : !text_equals(type_of(item.value), "terse")) {
@@ -241,7 +255,7 @@ static const struct err *recognise(struct json_reader *json, struct arena *arena
 {
     struct json_item first = { 0 };
 
-    while (json_items_next(json->items, arena, &first) && !first.fault && first.is_wrapper)
+    while (json_items_next(json->items, arena, &first) && !first.fault && is_page(arena, &first))
         first.value = NULL;
     if (first.fault)
         return with_line(arena, &first);

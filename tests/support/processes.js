@@ -149,7 +149,7 @@ export class Daemon {
     if (!this.#forget) return;
     this.#signalGroup(signal);
     try {
-      await waitUntil(() => this.hasEnded && pidsInGroup(this.pid).length === 0, {
+      await waitUntil(() => this.#isGone(signal), {
         timeout: STOP_TIMEOUT_MS,
         what: `${this.command} and its children to end on ${signal}`,
       });
@@ -158,6 +158,14 @@ export class Daemon {
       this.#forget?.();
       this.#forget = null;
     }
+  }
+
+  /** A child that was between fork and exec has missed the signal, so orphans get it again. */
+  #isGone(signal) {
+    if (!this.hasEnded) return false;
+    if (pidsInGroup(this.pid).length === 0) return true;
+    this.#signalGroup(signal);
+    return false;
   }
 
   #signalGroup(signal) {

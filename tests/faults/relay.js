@@ -2,6 +2,8 @@
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 
+import { waitForHealth } from './support.js';
+
 const PATIENCE_MS = 30_000;
 
 class Relay {
@@ -84,5 +86,6 @@ export async function startRelayed(context, site) {
   await once(relay.server.listen(0, '127.0.0.1'), 'listening');
   context.after(() => relay.close());
   await site.restart({ database: relay.connection });
+  await waitForHealth(site, 'ok'); // The relay is silent whenever this process is busy.
   return relay;
 }

@@ -21,7 +21,7 @@ const ALL = new Map(
 const CHOSEN = process.env.TERSE_TEST_SERVERS?.split(',') ?? [...ALL.keys()];
 
 /** Much of the time goes in waiting, for an expiry or for mod_fcgid, so set-ups overlap. */
-const AT_ONCE = 6;
+const AT_ONCE = 3;
 
 /**
  * `define` is given a function like node:test's `test`, whose body receives the set-up's site.

@@ -114,6 +114,8 @@ test('1,000 requests at once for an uncached code cost about one query', async (
 
   assert.deepEqual(tally(await visits), { right: 1000 });
   assert.equal(queries(), 1);
+  const misses = (await readMetrics(site))('terse_cache_misses_total');
+  assert.ok(misses > 2, 'no request waited behind the first');
 });
 
 test('a scan of random codes grows neither cache nor memory', async (context) => {
@@ -127,6 +129,7 @@ test('a scan of random codes grows neither cache nor memory', async (context) =>
 
   assert.ok(bytesIn(cacheFiles(site)) <= cacheBytes + 65_536);
   const grown = privateMegabytes(pid);
+  assert.ok(megabytes > 0 && grown > 0, 'the process was not there to measure');
   assert.ok(IS_SANITIZED || (grown < 10 && grown < megabytes + 1), `${megabytes}, ${grown} MB`);
   const misses = async () => (await readMetrics(site))('terse_cache_misses_total');
   const before = await misses();

@@ -58,7 +58,7 @@ test('every process follows a create, an edit and a delete at once', async () =>
   });
 });
 
-test('a code that is taken is passed over', async () => {
+test('a sequence that is set back gives no code twice', async () => {
   const rewind = `SELECT setval('links_id_seq', ${await site.sql("SELECT nextval('links_id_seq')")})`;
   const first = await site.create(`${DESTINATION}/first`);
   await site.sql(rewind);

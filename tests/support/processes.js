@@ -149,7 +149,7 @@ export class Daemon {
     if (!this.#forget) return;
     this.#signalGroup(signal);
     try {
-      await waitUntil(() => this.#isGone(signal), {
+      await waitUntil(() => this.hasEnded && pidsInGroup(this.pid).length === 0, {
         timeout: STOP_TIMEOUT_MS,
         what: `${this.command} and its children to end on ${signal}`,
       });
@@ -160,17 +160,10 @@ export class Daemon {
     }
   }
 
-  /** A child that was between fork and exec has missed the signal, so orphans get it again. */
-  #isGone(signal) {
-    if (!this.hasEnded) return false;
-    if (pidsInGroup(this.pid).length === 0) return true;
-    this.#signalGroup(signal);
-    return false;
-  }
-
+  /** SIGCONT goes first: a late one would cancel LeakSanitizer's stop at exit, and hang it. */
   #signalGroup(signal) {
-    sendSignal(-this.pid, signal);
     sendSignal(-this.pid, 'SIGCONT');
+    sendSignal(-this.pid, signal);
   }
 
   #stopNow() {

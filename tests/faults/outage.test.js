@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { startPostgres, waitUntil } from '../support/index.js';
+import { sleep, startPostgres, waitUntil } from '../support/index.js';
 import { readMetrics, seededCode } from '../support/seed.js';
 import {
   amidVisitors,
@@ -118,6 +118,20 @@ for (const [state, leave, comeBack] of [
     await assertClicks(site, 2 * CACHED, 5000);
   });
 }
+
+test('a database that is slow for a second at the start fails no request', async (context) => {
+  const site = await seededSite(context, 0, { postgres, start: false });
+  await postgres.freeze();
+  let replying;
+  try {
+    await site.start();
+    replying = site.api('POST', '/v1/urls', DESTINATION);
+    await sleep(900);
+  } finally {
+    await postgres.thaw();
+  }
+  assert.equal((await replying).status, 201, site.log());
+});
 
 test('CGI serves what is cached while PostgreSQL is frozen', async (context) => {
   const site = await warmSite(context, 40, { postgres, server: 'apache-cgi' });

@@ -8,6 +8,7 @@
 
 enum {
     FRESH_FOR = 1000,
+    SILENT_AFTER = 1900, /* a hasty probe must not have requests refused that could still wait */
     SETTLE_AT_MOST = 100,
     ATTEMPTS_MAX = 200, /* in a row with no progress */
 };
@@ -169,7 +170,7 @@ bool follow_if_due(struct session *session, int64_t interval)
         if (board->followed_at > began)
             return true;
         board->database_state =
-            clock_ticks() >= session->deadline ? DATABASE_SILENT : DATABASE_DOWN;
+            clock_ticks() - began >= SILENT_AFTER ? DATABASE_SILENT : DATABASE_DOWN;
         board_trouble(board, TROUBLE_DATABASE,
                       arena_printf(session->arena, "%s; serving cached links only", err->message));
         return true;

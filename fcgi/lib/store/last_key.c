@@ -4,7 +4,15 @@
 #include <sodium.h>
 #include <string.h>
 
+#include "base/clock.h"
+
+enum {
+    QUEUES = 16,
+    TURN_PATIENCE = 20
+};
+
 struct last_key {
+    pthread_mutex_t turns[QUEUES];
     pthread_mutex_t lock;
     uint8_t hash[KEY_HASH_SIZE];
     int64_t asked_at;
@@ -21,9 +29,23 @@ struct last_key *last_key_open(struct arena *arena)
 {
     struct last_key *last = ARENA_NEW(arena, struct last_key, 1);
 
+    for (size_t i = 0; i < QUEUES; i++)
+        pthread_mutex_init(&last->turns[i], NULL);
     pthread_mutex_init(&last->lock, NULL);
     arena_defer(arena, release, last);
     return last;
+}
+
+bool last_key_take_turn(struct last_key *last, const uint8_t hash[static KEY_HASH_SIZE])
+{
+    struct timespec until = clock_timespec(clock_now() / 1000 + TURN_PATIENCE);
+
+    return pthread_mutex_timedlock(&last->turns[hash[0] % QUEUES], &until) == 0;
+}
+
+void last_key_end_turn(struct last_key *last, const uint8_t hash[static KEY_HASH_SIZE])
+{
+    pthread_mutex_unlock(&last->turns[hash[0] % QUEUES]);
 }
 
 void last_key_note(struct last_key *last, const uint8_t hash[static KEY_HASH_SIZE],

@@ -49,25 +49,38 @@ static const struct err *by_name(struct session *session, const struct query *qu
     return NULL;
 }
 
-const struct err *owners_by_key(struct session *session, const char *key, struct owner *out)
+static const struct err *by_key(struct session *session, const char *key,
+                                const uint8_t hash[static KEY_HASH_SIZE], struct owner *out)
 {
     struct last_key *last = session->store->last_key;
     int64_t asked_at = clock_microticks();
     struct rows *rows = NULL;
-    uint8_t hash[KEY_HASH_SIZE];
 
-    owner_hash_key(key, hash);
     if (last_key_owner(last, session->arena, hash, session->arrived_at, out))
         return NULL;
     if (owner_key_is_well_formed(key))
         TRY(db_query(session, &Q_OWNERS_BY_KEY,
-                     PARAMS(param_bytes(session->arena, hash, sizeof hash)), &rows));
+                     PARAMS(param_bytes(session->arena, hash, KEY_HASH_SIZE)), &rows));
     if (!rows || !rows_next(rows))
         return err_new(session->arena, ERR_UNAUTHORIZED,
                        "This key is not known. Check that it is whole, or ask for a new one.");
     *out = owner_from_row(rows);
     last_key_note(last, hash, asked_at, out);
     return NULL;
+}
+
+const struct err *owners_by_key(struct session *session, const char *key, struct owner *out)
+{
+    struct last_key *last = session->store->last_key;
+    uint8_t hash[KEY_HASH_SIZE];
+
+    owner_hash_key(key, hash);
+
+    bool has_turn = session->may_wait && last_key_take_turn(last, hash);
+    const struct err *err = by_key(session, key, hash, out);
+    if (has_turn)
+        last_key_end_turn(last, hash);
+    return err;
 }
 
 const struct err *owners_by_name(struct session *session, const char *name, struct owner *out)

@@ -71,7 +71,7 @@ static void ids_leap_once_after_a_start_or_a_restore(void **state)
     for (size_t i = 0; i < COUNT(signs); i++) {
         sql("SELECT setval('links_id_seq', 1)");
         sql("UPDATE id_leap SET id = 0, written_by = DEFAULT");
-        sql(signs[i]);
+        sql("%s", signs[i]);
         assert_in_range(draw(), 1000000000, 1011000000);
 
         int64_t leap = sql_number("SELECT id FROM id_leap");

@@ -25,32 +25,30 @@ const struct err *stats_bring_in(struct session *session)
                                                                 : NULL;
 }
 
-/* A summary has no quarters of its own, and counts at the start of its `utc_day`. */
-static void count_days(const struct calendar *calendar, const char *text, int64_t utc_day,
-                       struct stats_counts days)
-{
-    for (struct tally_reader reader = { .text = text }; text && tally_next(&reader);) {
-        if (reader.entry.facet != FACET_PEOPLE)
-            continue;
+/* Where a tally's entries are added. */
+struct sums {
+    const struct calendar *calendar;
+    bool is_all_time;         /* facets outside the calendar count too */
+    struct tally *facets;     /* or NULL */
+    struct stats_count *days; /* or NULL */
+};
 
-        int64_t quarter = reader.entry.quarter ? reader.entry.quarter : utc_day * QUARTERS_PER_DAY;
-        size_t day = calendar_day_of(calendar, quarter);
-        if (day < days.count)
-            days.items[day].clicks += reader.entry.count;
-    }
-}
-
-/* A summary has no quarters, and is sent only if all of it counts. Without a calendar, all does. */
-static void count_facets(const struct calendar *calendar, const char *text, struct tally *summary)
+/* A summary has no quarters. It is sent only if all its facets count, and its people count at the
+ * start of its `utc_day`. */
+static void count_tally(const char *text, int64_t utc_day, struct sums sums)
 {
     for (struct tally_reader reader = { .text = text }; text && tally_next(&reader);) {
         struct tally_entry entry = reader.entry;
+        size_t day = calendar_day_of(sums.calendar,
+                                     entry.quarter ? entry.quarter : utc_day * QUARTERS_PER_DAY);
+        bool is_in_range = day < sums.calendar->count;
 
-        if (calendar && entry.quarter &&
-            calendar_day_of(calendar, entry.quarter) == calendar->count)
-            continue;
-        entry.quarter = 0;
-        tally_add(summary, entry);
+        if (sums.days && is_in_range && entry.facet == FACET_PEOPLE)
+            sums.days[day].clicks += entry.count;
+        if (sums.facets && (is_in_range || sums.is_all_time || !entry.quarter)) {
+            entry.quarter = 0;
+            tally_add(sums.facets, entry);
+        }
     }
 }
 
@@ -100,11 +98,13 @@ const struct err *stats_of_link(struct session *session, const struct link *link
 
     out->days = empty_days(arena, &calendar);
     while (rows_next(rows)) {
-        const char *facets = row_text(rows, "facets");
+        const char *quarters = row_text(rows, "quarters");
+        int64_t day = row_int(rows, "day");
 
-        count_facets(is_all_time ? NULL : &calendar, facets, &summary);
-        count_days(&calendar, row_bool(rows, "is_batch") ? facets : row_text(rows, "quarters"),
-                   row_int(rows, "day"), out->days);
+        count_tally(
+            row_text(rows, "facets"), day,
+            (struct sums){ &calendar, is_all_time, &summary, quarters ? NULL : out->days.items });
+        count_tally(quarters, day, (struct sums){ &calendar, .days = out->days.items });
     }
     tally_bound_referrers(&summary);
 

@@ -26,8 +26,7 @@ const char *plan_absolute(struct arena *arena, const char *path)
 
     arena_defer(arena, free, here);
     /* A shell leaves the tilde in --web-folder=~/public_html as it is. */
-    if (text_starts_with(path, "~/"))
-        path = arena_printf(arena, "%s%s", config_home(arena), path + 1);
+    path = config_expand_home(arena, path);
     if (*path != '/' && here)
         path = arena_printf(arena, "%s/%s", here, path);
 

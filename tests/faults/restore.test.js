@@ -55,6 +55,13 @@ async function assertNoneReissued(site, lostCodes) {
   assert.equal(again.length, 0, `codes were issued a second time, such as ${again[0]}`);
 }
 
+async function restoreWithoutState(site, restore) {
+  await site.stop('SIGKILL');
+  rmSync(site.stateDir, { recursive: true });
+  await restore();
+  await site.start();
+}
+
 for (const [kind, backUp] of Object.entries(BACKUPS)) {
   test(`a restore from ${kind} under load, after nothing but creates`, async (context) => {
     const site = await warmSite(context, LINKS, { postgres });
@@ -96,10 +103,7 @@ for (const [kind, backUp] of Object.entries(BACKUPS)) {
     const site = await warmSite(context, LINKS, { postgres });
     const restore = await backUp(site);
     const lost = await createMany(site, 10);
-    await site.stop('SIGKILL');
-    rmSync(site.stateDir, { recursive: true });
-    await restore();
-    await site.start();
+    await restoreWithoutState(site, restore);
     await assertNoneReissued(site, lost);
   });
 }
@@ -111,10 +115,7 @@ test('nor does a restore from copied files soon after one from a dump', async (c
   await waitUntil(() => site.create('https://example.com/'));
   const restore = await BACKUPS['a copy of the files'](site);
   const lost = await createMany(site, 1);
-  await site.stop('SIGKILL');
-  rmSync(site.stateDir, { recursive: true });
-  await restore();
-  await site.start();
+  await restoreWithoutState(site, restore);
   await assertNoneReissued(site, lost);
 });
 

@@ -28,6 +28,11 @@ struct timespec clock_timespec(int64_t ticks)
     return (struct timespec){ .tv_sec = ticks / 1000, .tv_nsec = ticks % 1000 * 1000000 };
 }
 
+struct timespec clock_lock_deadline(int64_t milliseconds)
+{
+    return clock_timespec(clock_now() / 1000 + milliseconds);
+}
+
 void clock_sleep(int64_t milliseconds)
 {
     struct timespec pause = clock_timespec(milliseconds);

@@ -21,4 +21,8 @@ int64_t clock_microticks(void);
 /* A time in ticks, as pthread_cond_clockwait wants it for CLOCK_MONOTONIC. */
 struct timespec clock_timespec(int64_t ticks);
 
+/* So long from now by the wall clock, for a timed lock: ThreadSanitizer does not know their
+ * monotonic twins. */
+struct timespec clock_lock_deadline(int64_t milliseconds);
+
 void clock_sleep(int64_t milliseconds);

@@ -142,11 +142,18 @@ static const struct err *read_file(struct arena *arena, const char *path, const 
     return NULL;
 }
 
-const char *config_home(struct arena *arena)
+static const char *config_home(struct arena *arena)
 {
     const struct passwd *user = getpwuid(geteuid());
 
     return arena_strdup(arena, user ? user->pw_dir : "/nonexistent");
+}
+
+const char *config_expand_home(struct arena *arena, const char *path)
+{
+    if (!text_starts_with(path, "~/"))
+        return path;
+    return arena_printf(arena, "%s%s", config_home(arena), path + 1);
 }
 
 const char *config_user_path(struct arena *arena)

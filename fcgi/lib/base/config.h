@@ -41,8 +41,8 @@ struct config {
  * the system's. */
 const char *config_locate(struct arena *arena, const char *named);
 
-/* The home folder, by the user database: mod_fcgid passes no environment. */
-const char *config_home(struct arena *arena);
+/* Makes a leading ~/ the home folder, by the user database: mod_fcgid passes no environment. */
+const char *config_expand_home(struct arena *arena, const char *path);
 
 /* ~/.config/terse/terse.conf */
 const char *config_user_path(struct arena *arena);

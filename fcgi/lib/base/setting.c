@@ -8,8 +8,7 @@
 
 static const char *read_path(struct arena *arena, const char *config_path, const char *value)
 {
-    if (text_starts_with(value, "~/"))
-        return arena_printf(arena, "%s%s", config_home(arena), value + 1);
+    value = config_expand_home(arena, value);
     if (*value == '/')
         return value;
     return arena_printf(arena, "%.*s%s", (int)(basename(config_path) - config_path), config_path,

@@ -192,9 +192,8 @@ static bool hold(struct cache *cache)
                           clock_ticks() - cache->failed_at < RETRY_AFTER;
         pthread_rwlock_unlock(&cache->lock);
 
-        /* A thread may be stuck on the old file behind a stopped process. The lock's monotonic twin
-         * is unknown to ThreadSanitizer. */
-        struct timespec until = clock_timespec(clock_now() / 1000 + 20);
+        /* A thread may be stuck on the old file behind a stopped process. */
+        struct timespec until = clock_lock_deadline(20);
         if (has_reopened || is_resting || pthread_rwlock_timedwrlock(&cache->lock, &until) != 0)
             return false;
         reopen(cache);

@@ -88,14 +88,22 @@ static const struct err *insert(struct making *making, const struct draft *draft
     return NULL;
 }
 
+static const struct err *prepare(const struct making *making, const struct draft *draft,
+                                 struct link *link)
+{
+    struct session *session = making->session;
+
+    *link = (struct link){ .owner_id = making->owner.id };
+    return draft_apply(session->arena, session->config, session->now, draft, link);
+}
+
 static const struct err *make_new(struct making *making, const struct draft *draft,
                                   struct creation *out)
 {
     struct session *session = making->session;
     struct turns turns = { 0 };
 
-    out->link = (struct link){ 0 };
-    TRY(draft_apply(session->arena, session->config, session->now, draft, &out->link));
+    TRY(prepare(making, draft, &out->link));
     if (making->reuses) {
         TRY(yourls_existing_link(session, making->owner.id, &out->link, &out->is_reused));
         if (out->is_reused)
@@ -161,13 +169,13 @@ static bool may_share(const struct making *making, const struct draft *draft)
     return is_plain(making, draft) && !is_limited(making) && text_is_empty(draft->password);
 }
 
-static const struct err *prepare(const struct making *making, const struct draft *draft,
-                                 struct link *link)
+static size_t run_length(const struct making *making, const struct draft *drafts, size_t count)
 {
-    struct session *session = making->session;
+    size_t length = 0;
 
-    *link = (struct link){ .owner_id = making->owner.id };
-    return draft_apply(session->arena, session->config, session->now, draft, link);
+    while (length < count && may_share(making, &drafts[length]))
+        length++;
+    return length;
 }
 
 /* Tries the drafts in one statement. Those that it leaves out have no created_at. */
@@ -199,8 +207,7 @@ static const struct err *make_all(struct making *making, const struct draft *dra
 
     for (size_t i = 0, run_end = 0; i < count; i++) {
         if (i >= run_end) {
-            for (run_end = i; run_end < count && may_share(making, &drafts[run_end]);)
-                run_end++;
+            run_end = i + run_length(making, &drafts[i], count - i);
             if (run_end - i > 1)
                 TRY(make_run(making, &drafts[i], &out[i], run_end - i));
         }

@@ -38,7 +38,7 @@ struct last_key *last_key_open(struct arena *arena)
 
 bool last_key_take_turn(struct last_key *last, const uint8_t hash[static KEY_HASH_SIZE])
 {
-    struct timespec until = clock_timespec(clock_now() / 1000 + TURN_PATIENCE);
+    struct timespec until = clock_lock_deadline(TURN_PATIENCE);
 
     return pthread_mutex_timedlock(&last->turns[hash[0] % QUEUES], &until) == 0;
 }
